@@ -1,0 +1,1 @@
+"""Screens, actions, the Android and iOS drivers, sessions and the demo phone."""

@@ -1,0 +1,1 @@
+"""The macro format, the recorder and the player."""

@@ -1,0 +1,1 @@
+"""Passive Qt views: they take data and emit signals."""
