@@ -1,0 +1,92 @@
+"""What a platform must provide. A driver knows its wire protocol, and nothing of waiting or selectors."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from devices.screen.geometry import Box, Point
+from devices.screen.model import Platform, Screen
+
+Key = Literal["home", "back", "enter", "delete", "tab", "recents", "volume_up", "volume_down"]
+Permission = Literal["allow", "deny"]
+
+
+@dataclass(frozen=True)
+class PhoneInfo:
+    serial: str
+    """What `--device` takes."""
+    platform: Platform
+    model: str
+    os_version: str
+
+
+@dataclass(frozen=True)
+class App:
+    id: str
+    name: str
+    """As the user knows it, where the platform tells; else made from the id."""
+
+
+class Driver(Protocol):
+    """One connected phone. All coordinates are whole pixels of its screenshot.
+
+    Reads may be repeated freely, and are safe to call from several threads. A read that gives nothing
+    usable raises `CaptureFailed`. An input is sent at most once: `InputUnconfirmed` means that it may
+    have happened, and `StepFailed` that it surely did not. Any call raises `PhoneUnreachable` when the
+    phone is gone or refuses input, and every call has a time limit.
+    """
+
+    @property
+    def info(self) -> PhoneInfo: ...
+
+    def screen(self) -> Screen: ...
+
+    def picture(self) -> bytes:
+        """A JPEG or PNG screenshot."""
+
+    def focus(self, screen: Screen) -> Box | None:
+        """Where the field is that would take typing, given a fresh capture."""
+
+    def take_toast(self) -> str | None:
+        """The toast shown since the last call, if the platform has toasts."""
+
+    def log(self, seconds: float) -> list[str]:
+        """The phone's recent log, less the lines in which its automation server repeats typed text."""
+
+    def apps(self) -> list[App]:
+        """The apps that can be launched; empty if the platform cannot list them."""
+
+    def front_app(self) -> str:
+        """The id of the app in front."""
+
+    def tap(self, point: Point) -> None: ...
+
+    def double_tap(self, point: Point) -> None: ...
+
+    def long_press(self, point: Point, seconds: float) -> None: ...
+
+    def swipe(self, start: Point, end: Point, seconds: float) -> None: ...
+
+    def press(self, key: Key) -> None: ...
+
+    def replace_text(self, text: str) -> None:
+        """Make `text` the whole content of the focused field, leaving the clipboard and keyboard alone."""
+
+    def hide_keyboard(self) -> None:
+        """Only called while a keyboard is showing."""
+
+    def launch(self, app: str) -> None:
+        """Start an app by id, or bring it to the front if it is running."""
+
+    def stop(self, app: str) -> None: ...
+
+    def reset(self, app: str) -> None:
+        """Erase an app's data."""
+
+    def set_permissions(self, app: str, permissions: Mapping[str, Permission]) -> None:
+        """Names are short, such as `camera` or `notifications`, or the platform's own."""
+
+    def open_url(self, url: str) -> None: ...
+
+    def close(self) -> None:
+        """Stop whatever this driver started on the phone. Never raises."""

@@ -1,0 +1,1 @@
+"""The screen model, the parsers that build it, and its outline."""

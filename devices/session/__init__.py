@@ -1,0 +1,1 @@
+"""Finding, waiting and acting once: the one gate to a phone."""
