@@ -60,6 +60,7 @@ class Element:
     visible: bool = True
     enabled: bool = True
     clickable: bool = False
+    long_clickable: bool = False
     scrollable: bool = False
     checked: bool | None = None
     """None if it cannot be checked."""
@@ -86,7 +87,9 @@ class Element:
     @property
     def is_control(self) -> bool:
         """Whether it takes a tap or typing, as opposed to showing or scrolling something."""
-        return self.clickable or self.checked is not None or self.role in ("field", "slider", "picker")
+        if self.clickable or self.long_clickable or self.checked is not None:
+            return True
+        return self.role in ("field", "slider", "picker")
 
     def ancestors(self) -> Iterator["Element"]:
         parent = self.parent

@@ -1,0 +1,162 @@
+"""Choosing the selector that a person would write for an element."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from devices.screen.model import Element, Screen
+from devices.screen.outline import Item, outline_of
+from devices.screen.text import fold, one_line
+from devices.selectors.matching import Purpose, find
+from devices.selectors.relations import row_of
+from devices.selectors.selector import Selector
+
+_LONGEST_LABEL = 50
+_MOST_ANCHORS = 4
+_CHANGEABLE = re.compile(r"(?<![^\W\d_])\d|•|\.\.(?!\.)(?<!\.\.\.)")
+"""Counts, prices and times, hidden text, and the dots that stand for an emoji."""
+_GENERATED_ID = re.compile(r"\d{3}|[0-9a-f]{8}|obfuscated|^\w{1,2}$")
+_WORD = re.compile(r"[^\W_]")
+
+Terms = dict[str, Any]
+
+
+def is_stable(label: str) -> bool:
+    """Whether a label is likely to read the same on another run."""
+    return len(label) <= _LONGEST_LABEL and bool(_WORD.search(label)) and not _CHANGEABLE.search(label)
+
+
+def best_selector(screen: Screen, element: Element, purpose: Purpose = "act") -> Selector:
+    """The shortest stable selector that finds this element, or the control it is part of, alone."""
+    item = outline_of(screen).item_of(element)
+    if purpose != "look" and item is not None and item.element.is_control:
+        element = item.element
+    stable, unstable = _names(element, item)
+    role: Terms = {"role": item.role if item and item.role == "text" else element.role}
+    named = stable + unstable
+
+    def candidates() -> Iterator[Terms]:
+        for names in (stable, unstable):
+            yield from names
+            yield from (name | role for name in names)
+            if element.id:
+                yield from (name | {"id": element.id} for name in names if "text" in name)
+            if names is stable and (names or not unstable):
+                yield from _placed(screen, element, names[:2] or [role])
+        yield from _placed(screen, element, [*unstable[:2], role] if named else [])
+        yield role
+
+    found = _first_unique(screen, element, purpose, candidates())
+    return found or _by_order(screen, element, purpose, [*named[:2], *(n | role for n in named[:1]), role])
+
+
+def value_selector(screen: Screen, element: Element) -> Selector | None:
+    """A selector that does not lean on the element's own text, so that it still holds when that changes."""
+    names: list[Terms] = [{"id": element.id}] if element.id else []
+    if element.text:
+        captions = map(one_line, (element.description, element.hint))
+        names += [{"text": c} for c in captions if is_stable(c) and fold(element.text) not in fold(c)]
+    role: Terms = {"role": "text" if element.role == "group" else element.role}
+    candidates = [*names, *_placed(screen, element, [*names[:1], role])]
+    return _first_unique(screen, element, "look", iter(candidates))
+
+
+def _names(element: Element, item: Item | None) -> tuple[list[Terms], list[Terms]]:
+    """What the element can be called, best first: the names that will last, and those that may not."""
+    members = item.members if item and item.element is element else [element]
+    labels = [
+        one_line(label)
+        for member in members
+        for label in ("" if member.role == "field" else member.text, member.description, member.hint)
+        if fold(label)
+    ]
+    stable: list[Terms] = [{"text": label} for label in labels if is_stable(label)]
+    unstable: list[Terms] = [_shortened(label) for label in labels if not is_stable(label)]
+    ids = [element.id, *(member.id for member in members)] if not stable else [element.id]
+    for id in dict.fromkeys(filter(fold, ids)):
+        (unstable if _GENERATED_ID.search(id) else stable).append({"id": id})
+    # A row is better known by a changeable title than by a lasting word further down.
+    if labels and not is_stable(labels[0]):
+        stable.sort(key=lambda name: "id" not in name)
+    unstable += [{"text": label} for label in labels if len(label) > _LONGEST_LABEL]
+    if element.role == "field" and fold(element.text) and not element.password:
+        unstable.append({"text": one_line(element.text)})
+    return stable, unstable
+
+
+def _shortened(label: str) -> Terms:
+    if len(label) <= _LONGEST_LABEL:
+        return {"text": label}
+    start = label[:_LONGEST_LABEL]
+    return {"contains": start.rpartition(" ")[0] or start}
+
+
+def _placed(screen: Screen, element: Element, names: list[Terms]) -> Iterator[Terms]:
+    """Each name, with each relation to a nearby landmark."""
+    if names:
+        for relation, anchor in _landmarks(screen, element):
+            yield from (name | {relation: anchor} for name in names)
+
+
+def _landmarks(screen: Screen, element: Element) -> Iterator[tuple[str, Terms]]:
+    def anchors(elements: Iterator[Element], lasting: bool) -> Iterator[tuple[Element, Terms]]:
+        return islice(
+            (
+                (other, {"text": label})
+                for other in elements
+                if other.visible and other.role != "field" and not element.contains(other)
+                if (label := one_line(other.text or other.description))
+                if is_stable(label) == lasting and len(label) <= _LONGEST_LABEL
+                if len(screen.labelled(label)) <= 2 and len(find(screen, Selector(text=label), "look")) == 1
+            ),
+            _MOST_ANCHORS,
+        )
+
+    row = row_of(screen, element)
+    reach = 12 * _MOST_ANCHORS
+    earlier = screen.elements[max(0, element.position - reach) : element.position][::-1]
+    later = screen.elements[element.end : element.end + reach]
+    for lasting in (True, False):
+        for _, anchor in anchors(iter(screen.subtree(row)), lasting):
+            yield "in_row", anchor
+        if lasting:
+            for parent in element.ancestors():
+                if fold(parent.id) and len(screen.with_id(parent.id)) == 1:
+                    yield "inside", {"id": parent.id}
+                    break
+        for side, (level, off_level) in ((earlier, ("right_of", "below")), (later, ("left_of", "above"))):
+            for other, anchor in anchors(iter(side), lasting):
+                is_level = other.box.top < element.box.centre.y < other.box.bottom
+                yield (level if is_level else off_level), anchor
+
+
+def _first_unique(
+    screen: Screen, element: Element, purpose: Purpose, candidates: Iterator[Terms]
+) -> Selector | None:
+    for terms in candidates:
+        if _surely_shared(screen, terms):
+            continue
+        selector = Selector.model_validate(terms)
+        matches = find(screen, selector, purpose)
+        if len(matches) == 1 and element in (matches[0].element, matches[0].control):
+            return selector
+    return None
+
+
+def _surely_shared(screen: Screen, terms: Terms) -> bool:
+    """Spares a long list from ranking every row's "Add" once for each row."""
+    if not terms.keys() <= {"text", "id", "role"} or terms.keys() == {"role"}:
+        return False
+    shares = [len(screen.labelled(terms["text"]))] if "text" in terms else []
+    shares += [len(screen.with_id(terms["id"]))] if "id" in terms else []
+    return min(shares) > 16
+
+
+def _by_order(screen: Screen, element: Element, purpose: Purpose, names: list[Terms]) -> Selector:
+    for terms in names:
+        for index, match in enumerate(find(screen, Selector.model_validate(terms), purpose)):
+            if element in (match.element, match.control):
+                return Selector.model_validate(terms | {"index": index})
+    x, y = element.box.centre
+    return Selector(point=f"{100 * x / screen.box.width:.1f}%, {100 * y / screen.box.height:.1f}%")
