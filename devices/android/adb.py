@@ -1,0 +1,197 @@
+"""Connections to the adb server, and through it to one phone."""
+
+import os
+import re
+import shlex
+import socket
+import struct
+import subprocess
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from devices.android.states import STATES, problem_from_refusal
+from devices.errors import InvalidInput, PhoneUnreachable
+
+_BAD_PORT = "ANDROID_ADB_SERVER_PORT is not a port number; correct it or unset it."
+
+try:
+    import adbutils
+except ValueError:
+    # It reads the variable while it loads.
+    raise InvalidInput(_BAD_PORT) from None
+
+DEFAULT_PORT = 5037
+_CONNECT_SECONDS = 3
+_START_SECONDS = 20
+_MOST_OUTPUT_BYTES = 32 << 20
+# ValueError is adbutils reading a length from something that is not an adb server.
+_WIRE_ERRORS = (adbutils.AdbError, OSError, ValueError)
+# A wireless phone's serial may hold spaces, and so does the state "no permissions".
+_LISTING = re.compile(rf"^(.+?)[ \t]+({'|'.join(STATES)})\b(?:.*?\bmodel:(\S+))?", re.MULTILINE)
+
+
+class Attached(NamedTuple):
+    serial: str
+    state: str
+    model: str
+
+
+class NotListening(Exception):
+    """The phone is there, but nothing on it serves the port. No request was sent."""
+
+
+class NoReply(Exception):
+    """A request was sent, and no usable answer came."""
+
+
+class _Socket(socket.socket):
+    def send(self, data: Any, flags: int = 0, /) -> int:
+        # adbutils ignores short writes, which a socket with a time limit may make.
+        self.sendall(data, flags)
+        return len(data)
+
+
+class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
+    """adbutils' own starts an adb server after any failure to connect, and sleeps 10 ms on closing."""
+
+    def __init__(self, host: str, port: int, seconds: float) -> None:
+        plain = socket.create_connection((host, port), _CONNECT_SECONDS)
+        self._socket = _Socket(fileno=plain.detach())
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._socket.settimeout(seconds)
+        super().__init__(host, port)
+
+    def _safe_connect(self) -> socket.socket:
+        return self._socket
+
+    def close(self) -> None:
+        self._socket.close()
+
+
+class AdbServer(adbutils.AdbClient):  # type: ignore[misc]
+    """The adb server at one address."""
+
+    def __init__(self, host: str, port: int) -> None:
+        super().__init__(host, port)
+
+    @classmethod
+    def from_environment(cls) -> "AdbServer":
+        port = os.environ.get("ANDROID_ADB_SERVER_PORT", "").strip() or str(DEFAULT_PORT)
+        if not re.fullmatch("[0-9]{1,5}", port) or not 0 < int(port) < 65536:
+            raise InvalidInput(_BAD_PORT)
+        return cls(os.environ.get("ANDROID_ADB_SERVER_HOST", "").strip() or "127.0.0.1", int(port))
+
+    def make_connection(self, timeout: float | None = None) -> _Connection:
+        seconds = timeout or _START_SECONDS
+        try:
+            try:
+                return _Connection(self.host, self.port, seconds)
+            except (ConnectionRefusedError, TimeoutError):
+                if self.host not in ("127.0.0.1", "localhost") or self.port != DEFAULT_PORT:
+                    raise
+            _start_adb()
+            return _Connection(self.host, self.port, seconds)
+        except (*_WIRE_ERRORS, subprocess.SubprocessError) as error:
+            raise self.silent() from error
+
+    def attached(self) -> list[Attached]:
+        try:
+            with self.make_connection(_CONNECT_SECONDS) as connection:
+                connection.send_command("host:devices-l")
+                connection.check_okay()
+                listing = connection.read_string_block()
+        except _WIRE_ERRORS as error:
+            raise self.silent() from error
+        rows = _LISTING.findall(listing)
+        return [Attached(serial, state, model.replace("_", " ")) for serial, state, model in rows]
+
+    def silent(self) -> PhoneUnreachable:
+        return PhoneUnreachable(
+            f"No adb server answers at {self.host}:{self.port}; run `adb start-server`, "
+            "or correct ANDROID_ADB_SERVER_HOST and ANDROID_ADB_SERVER_PORT."
+        )
+
+
+def _start_adb() -> None:
+    subprocess.run(
+        [adbutils.adb_path(), "start-server"],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        timeout=_START_SECONDS,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        check=True,
+    )
+
+
+class AdbPhone:
+    """One phone's adb services. Each use has its own connection, so nothing goes stale."""
+
+    def __init__(self, server: AdbServer, serial: str, seconds: float) -> None:
+        self.serial = serial
+        self.seconds = seconds
+        self._server = server
+
+    def tunnel(self, port: int, seconds: float) -> socket.socket:
+        """A pipe to a TCP port on the phone."""
+        try:
+            pipe = self._open(f"tcp:{port}")
+        except NoReply as error:
+            raise NotListening from error
+        pipe.settimeout(seconds)
+        return pipe
+
+    def start(self, command: str) -> socket.socket:
+        """The output of a command, which runs until the socket is closed."""
+        return self._open(f"shell:{command}")
+
+    def shell(self, words: Sequence[str], extra_seconds: float = 0) -> str:
+        """Runs one command, each word quoted, and returns its output and errors."""
+        deadline = time.monotonic() + self.seconds + extra_seconds
+        output = bytearray()
+        with self.start(shlex.join(words)) as stream:
+            try:
+                while (left := deadline - time.monotonic()) > 0 and len(output) < _MOST_OUTPUT_BYTES:
+                    stream.settimeout(left)
+                    if not (chunk := stream.recv(1 << 16)):
+                        return output.decode(errors="replace").replace("\r\n", "\n").strip()
+                    output += chunk
+            except OSError as error:
+                raise NoReply(f"`{words[0]}` did not finish") from error
+        raise NoReply(f"`{words[0]}` did not finish")
+
+    def push(self, content: bytes, path: str) -> None:
+        try:
+            self._server.device(self.serial).sync.push(content, path, mode=0o644, check=True)
+        except (*_WIRE_ERRORS, AssertionError, struct.error) as error:
+            raise PhoneUnreachable(
+                f"Could not copy {path} to {self.serial}; check its cable and its free storage."
+            ) from error
+
+    def _open(self, service: str) -> socket.socket:
+        connection = self._server.make_connection(self.seconds)
+        try:
+            # Unlike the form that adbutils picks, this one needs no query of the server's version.
+            connection.send_command(f"host:transport:{self.serial}")
+            connection.check_okay()
+        except _WIRE_ERRORS as error:
+            connection.close()
+            problem = problem_from_refusal(self.serial, str(error))
+            raise (PhoneUnreachable(problem) if problem else self._server.silent()) from error
+        try:
+            connection.send_command(service)
+            connection.check_okay()
+        except _WIRE_ERRORS as error:
+            connection.close()
+            raise NoReply("the phone did not answer") from error
+        pipe: socket.socket = connection.conn
+        return pipe
+
+
+def hang_up(stream: socket.socket) -> None:
+    """Ends a command from `AdbPhone.start`, and wakes any thread that is reading it."""
+    with suppress(OSError):
+        stream.shutdown(socket.SHUT_RDWR)
+    stream.close()

@@ -1,0 +1,164 @@
+"""The driver for Android phones and emulators."""
+
+import base64
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+
+from devices.android.adb import AdbPhone, AdbServer, NoReply
+from devices.android.automator import Automator
+from devices.android.logcat import recent_log
+from devices.android.packages import Packages
+from devices.driver import App, Key, Permission, PhoneInfo
+from devices.errors import CaptureFailed, InputUnconfirmed, InvalidInput, PhoneUnreachable, StepFailed
+from devices.screen.dumps import parse_dump
+from devices.screen.geometry import Box, Point
+from devices.screen.model import Element, Screen
+
+# Sent by code, because the server's named keys wait up to a second for the screen to change.
+_KEY_CODES: dict[Key, int] = {
+    "home": 3,
+    "back": 4,
+    "volume_up": 24,
+    "volume_down": 25,
+    "tab": 61,
+    "enter": 66,
+    "delete": 67,
+    "recents": 187,
+}
+# Longer than a frame, so that apps which poll for touches see it. The server's default is 100 ms.
+_TAP_SECONDS = 0.02
+# Android takes two taps as a double tap if 40 to 300 ms lie between them.
+_DOUBLE_TAP_GAP_SECONDS = 0.05
+_SWIPE_STEP_SECONDS = 0.005
+# The usual 50 silently drops the content of deep React Native and web screens.
+_TREE_DEPTH = 200
+_JPEG_QUALITY = 80
+
+
+class AndroidDriver:
+    def __init__(self, server: AdbServer, serial: str, timeout: float = 15) -> None:
+        """Connects, starting uiautomator2's server unless it runs. `timeout` limits each request."""
+        self._phone = AdbPhone(server, serial, timeout)
+        self._automator = Automator(self._phone)
+        self._packages = Packages(self._phone)
+        try:
+            model = self._phone.shell(["getprop", "ro.product.model"])
+            version = self._phone.shell(["getprop", "ro.build.version.release"])
+        except NoReply:
+            raise PhoneUnreachable(f"{serial} does not answer; plug it in again or restart it.") from None
+        self.info = PhoneInfo(serial, "android", model, version)
+        try:
+            # Starts the server. One that was running already may hold a toast from long ago.
+            with suppress(CaptureFailed):
+                self._automator.read("clearLastToast")
+        except BaseException:
+            self.close()
+            raise
+
+    def screen(self) -> Screen:
+        dump = self._automator.read("dumpWindowHierarchy", False, _TREE_DEPTH)
+        with suppress(InvalidInput):
+            if isinstance(dump, str):
+                return parse_dump(dump)
+        raise CaptureFailed("The phone gave no usable tree of its screen; wake and unlock it.")
+
+    def picture(self) -> bytes:
+        encoded = self._automator.read("takeScreenshot", 1, _JPEG_QUALITY)
+        with suppress(ValueError, TypeError):
+            if picture := base64.b64decode(encoded):
+                return picture
+        raise CaptureFailed("The phone gave no screenshot; the app in front may forbid them.")
+
+    def focus(self, screen: Screen) -> Box | None:
+        field = _focused_field(screen)
+        return field.box if field else None
+
+    def take_toast(self) -> str | None:
+        toast = self._automator.read("getLastToast")
+        if toast is not None:
+            self._automator.read("clearLastToast")
+        return str(toast) if toast else None
+
+    def log(self, seconds: float) -> list[str]:
+        return recent_log(self._phone, seconds)
+
+    def apps(self) -> list[App]:
+        return self._packages.apps()
+
+    def front_app(self) -> str:
+        info = self._automator.read("deviceInfo")
+        if isinstance(info, dict) and info.get("currentPackageName"):
+            return str(info["currentPackageName"])
+        raise CaptureFailed("The phone did not tell which app is in front; try again.")
+
+    def tap(self, point: Point) -> None:
+        self.long_press(point, _TAP_SECONDS)
+
+    def double_tap(self, point: Point) -> None:
+        self.tap(point)
+        time.sleep(_DOUBLE_TAP_GAP_SECONDS)
+        self.tap(point)
+
+    def long_press(self, point: Point, seconds: float) -> None:
+        self._inject("click", *_pixels(point), round(seconds * 1000), lasting=seconds)
+
+    def swipe(self, start: Point, end: Point, seconds: float) -> None:
+        steps = max(2, round(seconds / _SWIPE_STEP_SECONDS))
+        # Each step also waits for the app to take it, which can triple its time.
+        self._inject("swipe", *_pixels(start), *_pixels(end), steps, lasting=seconds * 4)
+
+    def press(self, key: Key) -> None:
+        self._inject("pressKeyCode", _KEY_CODES[key])
+
+    def replace_text(self, text: str) -> None:
+        from uiautomator2 import Selector
+
+        field = _focused_field(self.screen())
+        if field is None:
+            raise StepFailed("No field has the focus; tap one first, or name it with `into`.")
+        # With `instance`, the server neither taps the field first nor hides a refusal.
+        # The class tells the field from a web view around it, which is focused too.
+        selector = Selector(focused=True, className=field.kind, instance=0)
+        if self._automator.send("setText", selector, text) is not True:
+            raise StepFailed("The focused field does not accept text; check that it can be edited.")
+
+    def hide_keyboard(self) -> None:
+        self.press("back")
+
+    def launch(self, app: str) -> None:
+        self._packages.launch(app)
+
+    def stop(self, app: str) -> None:
+        self._packages.stop(app)
+
+    def reset(self, app: str) -> None:
+        self._packages.reset(app)
+
+    def set_permissions(self, app: str, permissions: Mapping[str, Permission]) -> None:
+        self._packages.set_permissions(app, permissions)
+
+    def open_url(self, url: str) -> None:
+        self._packages.open_url(url)
+
+    def close(self) -> None:
+        self._automator.close()
+
+    def _inject(self, method: str, *params: int, lasting: float = 0) -> None:
+        # False tells only that some event of the gesture was not delivered.
+        if self._automator.send(method, *params, lasting=lasting) is not True:
+            raise InputUnconfirmed(
+                "The phone did not deliver all of the input; look at the screen before repeating it."
+            )
+
+
+def _pixels(point: Point) -> tuple[int, int]:
+    return max(0, round(point.x)), max(0, round(point.y))
+
+
+def _focused_field(screen: Screen) -> Element | None:
+    focused = [element for element in screen.content if element.focused]
+    fields = [element for element in focused if element.role == "field"]
+    # A custom view shows that it takes text only by bringing up the keyboard.
+    candidates = fields or (focused if screen.keyboard else [])
+    return candidates[-1] if candidates else None

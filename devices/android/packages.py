@@ -1,0 +1,138 @@
+"""Apps on an Android phone: listing, launching, stopping, erasing and permitting them."""
+
+import re
+from collections.abc import Mapping
+
+from devices.android.adb import AdbPhone, NoReply
+from devices.android.automator import INPUT_REFUSED
+from devices.driver import App, Permission
+from devices.errors import CaptureFailed, InputUnconfirmed, PhoneUnreachable, StepFailed
+from devices.screen.text import quoted
+
+_LAUNCHER = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
+# NEW_TASK and RESET_TASK_IF_NEEDED, as a home screen sends them: a running app comes back as it was left.
+_AS_FROM_HOME = ("-f", "0x10200000")
+_SLOW_COMMAND_SECONDS = 15
+_MOST_URL_BYTES = 8000
+# No leading dash, which quoting would not stop a command from reading as an option.
+_DOTTED_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.]{0,254}")
+_COMPONENT = re.compile(r"^\s*([\w.]+)/(\S+)$", re.MULTILINE)
+# `am` and `pm` often exit with 0 after an error.
+_COMPLAINT = re.compile(
+    r"^(?:Error:|Failure|Failed|Security exception|Bad argument|Operation not allowed|java\.[\w.]+:).*",
+    re.MULTILINE,
+)
+_NOT_A_NAME = frozenset({"android", "app", "apps", "client", "debug", "dev", "main", "mobile", "release"})
+_PERMISSIONS = {
+    "bluetooth": ("BLUETOOTH_CONNECT", "BLUETOOTH_SCAN"),
+    "calendar": ("READ_CALENDAR", "WRITE_CALENDAR"),
+    "camera": ("CAMERA",),
+    "contacts": ("READ_CONTACTS", "WRITE_CONTACTS"),
+    "location": ("ACCESS_COARSE_LOCATION", "ACCESS_FINE_LOCATION"),
+    "microphone": ("RECORD_AUDIO",),
+    "notifications": ("POST_NOTIFICATIONS",),
+    "phone": ("CALL_PHONE", "READ_PHONE_STATE"),
+    "photos": ("READ_MEDIA_IMAGES", "READ_MEDIA_VIDEO", "READ_EXTERNAL_STORAGE"),
+    "sms": ("READ_SMS", "RECEIVE_SMS", "SEND_SMS"),
+    "storage": ("READ_EXTERNAL_STORAGE", "WRITE_EXTERNAL_STORAGE"),
+}
+
+
+class Packages:
+    def __init__(self, phone: AdbPhone) -> None:
+        self._phone = phone
+
+    def apps(self) -> list[App]:
+        return [App(id, name_from_id(id)) for id in sorted(self._launchers())]
+
+    def launch(self, app: str) -> None:
+        # Naming the activity avoids `monkey`, which turns auto-rotate on.
+        activity = self._launchers().get(app)
+        if activity is None:
+            raise StepFailed(
+                f"No app {quoted(app)} can be launched on this phone; check its id or install it."
+            )
+        command = ("am", "start", "-W", *_LAUNCHER, *_AS_FROM_HOME, "-n", f"{app}/{activity}")
+        if complaint := self._change(*command):
+            raise StepFailed(f"The phone would not launch {app}: {complaint}.")
+
+    def stop(self, app: str) -> None:
+        if complaint := self._change("am", "force-stop", _app_id(app)):
+            raise StepFailed(f"The phone would not stop {app}: {complaint}.")
+
+    def reset(self, app: str) -> None:
+        output = self._run("pm", "clear", _app_id(app))
+        if not output:
+            raise InputUnconfirmed(f"The phone did not confirm that it erased {app}; check the app.")
+        if "Success" not in output.split():
+            raise StepFailed(f"The phone would not erase the data of {app}; check that it is installed.")
+
+    def set_permissions(self, app: str, permissions: Mapping[str, Permission]) -> None:
+        full_names = {name: _full_names(name) for name in permissions}
+        for name, choice in permissions.items():
+            verb = "grant" if choice == "allow" else "revoke"
+            complaints = [self._change("pm", verb, _app_id(app), full) for full in full_names[name]]
+            # Before Android 13 there is no such permission, and notifications are allowed.
+            if (name, choice) == ("notifications", "allow") and "Unknown permission" in complaints[0]:
+                continue
+            # An app declares only some of the permissions behind a short name.
+            if all(complaints):
+                raise StepFailed(f"The phone would not {verb} {name} for {app}: {complaints[0]}.")
+
+    def open_url(self, url: str) -> None:
+        if not url.isprintable() or not 0 < len(url.encode()) <= _MOST_URL_BYTES:
+            raise StepFailed(f"A URL must be one line of at most {_MOST_URL_BYTES:,} bytes; correct it.")
+        if self._change("am", "start", "-W", "-a", "android.intent.action.VIEW", "-d", url):
+            raise StepFailed(f"No app on this phone opens {quoted(url)}; check the URL or install its app.")
+
+    def _launchers(self) -> dict[str, str]:
+        try:
+            listing = self._phone.shell(["cmd", "package", "query-activities", "--brief", *_LAUNCHER])
+        except NoReply as error:
+            raise CaptureFailed(f"The phone did not list its apps ({error}); try again.") from None
+        # Debug builds often carry LeakCanary, which adds an icon of its own.
+        components = sorted(_COMPONENT.findall(listing), key=lambda found: "leakcanary" in found[1])
+        if not components:
+            raise CaptureFailed(
+                "The phone listed no apps; unlock it, and check that it runs Android 7 or later."
+            )
+        return dict(reversed(components))
+
+    def _change(self, *words: str) -> str:
+        """Runs a command once, and returns its complaint if it made one."""
+        complaint = _COMPLAINT.search(self._run(*words))
+        return quoted(complaint.group(), 160) if complaint else ""
+
+    def _run(self, *words: str) -> str:
+        try:
+            output = self._phone.shell(words, _SLOW_COMMAND_SECONDS)
+        except NoReply as error:
+            raise InputUnconfirmed(
+                f"The phone did not confirm the command ({error}); look at the screen before repeating it."
+            ) from None
+        if words[0] == "pm" and re.search("(GRANT|REVOKE)_RUNTIME_PERMISSIONS|CLEAR_APP_USER_DATA", output):
+            raise PhoneUnreachable(INPUT_REFUSED)
+        return output
+
+
+def name_from_id(id: str) -> str:
+    """Android's shell does not tell an app's label, so `com.spotify.android` becomes Spotify."""
+    parts = id.split(".")
+    telling = [part for part in parts[1:] if part.lower() not in _NOT_A_NAME] or parts
+    return telling[-1].replace("_", " ").title()
+
+
+def _app_id(app: str) -> str:
+    if not _DOTTED_NAME.fullmatch(app):
+        raise StepFailed(f"{quoted(app)} is not an Android app id; use one such as com.example.shop.")
+    return app
+
+
+def _full_names(name: str) -> list[str]:
+    if name in _PERMISSIONS:
+        return [f"android.permission.{short}" for short in _PERMISSIONS[name]]
+    if _DOTTED_NAME.fullmatch(name) and ("." in name or name.isupper()):
+        return [name if "." in name else f"android.permission.{name}"]
+    raise StepFailed(
+        f"{quoted(name)} is not a permission; use Android's own name or one of {', '.join(_PERMISSIONS)}."
+    )

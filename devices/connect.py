@@ -1,0 +1,89 @@
+"""From what `--device` takes to a connected driver. Each platform's libraries load only when it is used."""
+
+import os
+import re
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any, cast
+
+from devices.discovery import list_phones
+from devices.driver import Driver
+from devices.errors import InvalidInput, PhoneUnreachable
+from devices.screen.model import Platform
+from devices.screen.text import quoted
+
+DEMO_PHONES: dict[str, Platform] = {"demo": "android", "demo-ios": "ios"}
+_UDID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{8}-[0-9a-f]{16}", re.IGNORECASE)
+_SIMULATOR = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_LONGEST_NAME = 1000
+
+
+def connect(device: str | None) -> Driver:
+    """Connects to an adb serial, an iOS UDID, a WebDriverAgent URL, `demo` or `demo-ios`.
+
+    With None, it is the phone in ANDROID_SERIAL, or else the only one attached.
+    """
+    if device is None:
+        serial = os.environ.get("ANDROID_SERIAL", "").strip()
+        return _android(serial) if serial else _only_phone()
+    name = device.strip()
+    # An empty name is usually an unset shell variable, and must not pick some other phone.
+    if not name.isprintable() or not 0 < len(name) <= _LONGEST_NAME:
+        raise InvalidInput("That is not the name of a phone; run `tapdeck devices` to see the choices.")
+    if name in DEMO_PHONES:
+        return cast(Driver, _DemoDriver(name))
+    if "://" in name or _UDID.fullmatch(name):
+        return _ios(name)
+    if _SIMULATOR.fullmatch(name):
+        raise InvalidInput(
+            f"{quoted(name)} is a simulator; start WebDriverAgent on it and give its URL, "
+            "usually `--device http://127.0.0.1:8100`."
+        )
+    return _android(name)
+
+
+def _only_phone() -> Driver:
+    phones = list_phones()
+    if not phones:
+        raise PhoneUnreachable(
+            "No phone is attached; plug one in with USB debugging on, or try `--device demo`."
+        )
+    if len(phones) > 1:
+        choices = ", ".join(f"{phone.serial} ({phone.model or phone.state})" for phone in phones)
+        raise InvalidInput(f"Several phones are attached; choose one with `--device`: {choices}.")
+    [phone] = phones
+    if phone.problem:
+        raise PhoneUnreachable(phone.problem)
+    return _android(phone.serial) if phone.platform == "android" else _ios(phone.serial)
+
+
+def _android(serial: str, address: tuple[str, int] | None = None) -> Driver:
+    from devices.android.adb import AdbServer
+    from devices.android.driver import AndroidDriver
+
+    return AndroidDriver(AdbServer(*address) if address else AdbServer.from_environment(), serial)
+
+
+def _ios(address: str) -> Driver:
+    from devices.ios.driver import IosDriver
+
+    return IosDriver(address)
+
+
+class _DemoDriver:
+    """A real driver that owns the demo phone behind it."""
+
+    def __init__(self, name: str) -> None:
+        from devices.demo.phone import DemoPhone
+
+        platform = DEMO_PHONES[name]
+        with ExitStack() as stack:
+            demo = stack.enter_context(DemoPhone(platform))
+            on_android = platform == "android"
+            self._driver = _android(demo.serial, (demo.host, demo.port)) if on_android else _ios(demo.url)
+            stack.callback(self._driver.close)
+            self.close = stack.pop_all().close
+        self.info = replace(self._driver.info, serial=name)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._driver, name)

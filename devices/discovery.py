@@ -1,0 +1,47 @@
+"""The phones attached to this computer."""
+
+from dataclasses import dataclass
+
+from devices.errors import PhoneUnreachable
+from devices.screen.model import Platform
+
+
+@dataclass(frozen=True)
+class Listed:
+    serial: str
+    """What `--device` takes."""
+    platform: Platform
+    model: str
+    """Empty where the phone does not tell."""
+    state: str
+    """`device` when ready, else adb's word, such as `unauthorized` or `offline`."""
+    problem: str | None
+    """Why it cannot be used, and the fix."""
+
+
+def list_phones() -> list[Listed]:
+    """Android phones, then iPhones. A computer with no adb or no usbmuxd just has none of that kind."""
+    return _android_phones() + _iphones()
+
+
+def _android_phones() -> list[Listed]:
+    from devices.android.adb import AdbServer
+    from devices.android.states import problem_in_state
+
+    try:
+        attached = AdbServer.from_environment().attached()
+    except PhoneUnreachable:
+        return []
+    return [
+        Listed(serial, "android", model, state, problem_in_state(serial, state))
+        for serial, state, model in attached
+    ]
+
+
+def _iphones() -> list[Listed]:
+    from devices.ios import usbmux
+
+    try:
+        return [Listed(udid, "ios", "iPhone", "device", None) for udid in usbmux.attached()]
+    except PhoneUnreachable:
+        return []

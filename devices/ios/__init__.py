@@ -1,0 +1,1 @@
+"""The iOS driver: WebDriverAgent, over HTTP or usbmux."""

@@ -1,0 +1,202 @@
+"""Requests to WebDriverAgent, in a session of our own.
+
+facebook-wda's client repeats input after some errors, makes every call wait for the one before, and has
+no time limit over USB, so only its connections and its reading of errors are used.
+"""
+
+import json
+import threading
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from wda.exceptions import WDAInvalidSessionIdError
+from wda.usbmux import http_create
+
+from devices.errors import CaptureFailed, InputUnconfirmed, InvalidInput, PhoneUnreachable
+from devices.ios import usbmux
+from devices.screen.text import quoted
+
+_USB_PORT = 8100
+_CONNECT_SECONDS = 3
+_CLOSE_SECONDS = 2
+_SETTINGS = {
+    # The caller waits for the screen to settle; WebDriverAgent would add up to 12 s to each call.
+    "waitForIdleTimeout": 0,
+    "animationCoolOffTimeout": 0,
+    # The default of 50 cuts off deep React Native screens, and XCTest fails a little above 60.
+    "snapshotMaxDepth": 60,
+    # Puts permission prompts, which belong to the system and not the app, in the tree.
+    "respectSystemAlerts": True,
+}
+
+
+class _NoReply(Exception):
+    """A request was sent, and no usable answer came."""
+
+
+class _Error(_NoReply):
+    """WebDriverAgent's own error. Only its code is shown: the message may quote typed text."""
+
+    def __init__(self, value: dict[str, Any]) -> None:
+        self.value = value
+        super().__init__(f"it answered {quoted(str(value['error']))}")
+
+    def meaning(self, known: Mapping[str, Exception]) -> Exception | None:
+        said = f"{self.value['error']} {self.value.get('message')}"
+        return next((meaning for words, meaning in known.items() if words in said), None)
+
+
+class Agent:
+    """A path that starts with `/` is used as it is; any other is a route of the session."""
+
+    def __init__(self, address: str, seconds: float) -> None:
+        """`address` is an http or https URL, or the UDID of an iPhone on usbmux."""
+        self._address = address
+        self._is_url = "://" in address
+        self._prefix = _checked_prefix(address) if self._is_url else ""
+        self._seconds = seconds
+        self._lock = threading.Lock()
+        self._session: str | None = None
+        self._closed = False
+
+    def read(self, path: str, known: Mapping[str, Exception] = {}) -> Any:
+        """The value at a route. An error that holds a key of `known` is raised as that key's value."""
+        try:
+            return _value(self.read_text(path, known))
+        except _NoReply as error:
+            raise _unreadable(error) from None
+
+    def read_text(self, path: str, known: Mapping[str, Exception] = {}) -> bytes:
+        """The whole reply. A read gets a second try, in a new session if need be."""
+        try:
+            try:
+                return self._request("GET", path, None, known)
+            except _NoReply as error:
+                if isinstance(error.__cause__, TimeoutError):
+                    raise
+            return self._request("GET", path, None, known)
+        except _NoReply as error:
+            raise _unreadable(error) from None
+
+    def send(
+        self, path: str, body: Mapping[str, Any], lasting: float = 0, known: Mapping[str, Exception] = {}
+    ) -> None:
+        """An input. Once its first byte is out, it is never sent again."""
+        try:
+            _value(self._request("POST", path, body, known, lasting))
+        except _NoReply as error:
+            raise InputUnconfirmed(
+                f"The phone did not confirm the input ({error}); look at the screen before repeating it."
+            ) from None
+
+    def close(self) -> None:
+        self._closed = True
+        with self._lock, suppress(_NoReply, PhoneUnreachable):
+            session, self._session = self._session, None
+            if session:
+                self._exchange("DELETE", session, None, _CLOSE_SECONDS)
+
+    def _request(
+        self,
+        method: str,
+        path: str,
+        body: Mapping[str, Any] | None,
+        known: Mapping[str, Exception],
+        lasting: float = 0,
+    ) -> bytes:
+        session = self._current_session()
+        route = path if path.startswith("/") else f"{session}/{path}"
+        try:
+            return self._exchange(method, route, body, self._seconds + lasting)
+        except _Error as error:
+            if WDAInvalidSessionIdError.check(error.value):
+                with self._lock:
+                    if self._session == session:
+                        self._session = None
+            raise error.meaning(known) or error from None
+
+    def _current_session(self) -> str:
+        with self._lock:
+            if self._closed:
+                raise PhoneUnreachable(f"The connection to {self._address} is closed; connect again.")
+            if self._session is None:
+                self._session = self._new_session()
+            return self._session
+
+    def _new_session(self) -> str:
+        try:
+            # With a bundleId, the app would be restarted now and killed when the session ends.
+            created = _value(self._exchange("POST", "/session", {"capabilities": {}}, self._seconds))
+            session = f"/session/{quote(created['sessionId'], safe='')}"
+            self._exchange("POST", f"{session}/appium/settings", {"settings": _SETTINGS}, self._seconds)
+        except (_NoReply, LookupError, TypeError):
+            raise PhoneUnreachable(
+                f"{self._address} does not start a WebDriverAgent session; "
+                "check the address, unlock the phone, or restart WebDriverAgent."
+            ) from None
+        return session
+
+    def _exchange(self, method: str, route: str, body: Mapping[str, Any] | None, seconds: float) -> bytes:
+        content = None if body is None else json.dumps(body).encode()
+        with closing(self._connect(seconds)) as http:
+            try:
+                http.request(method, self._prefix + route, content, {"Content-Type": "application/json"})
+                response = http.getresponse()
+                reply = response.read()
+            except TimeoutError as error:
+                raise _NoReply("it did not answer in time") from error
+            except (OSError, HTTPException) as error:
+                raise _NoReply("its answer was lost") from error
+        if response.status != 200:
+            _value(reply)
+            raise _NoReply(f"it answered with HTTP {response.status}")
+        return reply
+
+    def _connect(self, seconds: float) -> HTTPConnection:
+        """A new, direct connection: no proxy sees it, and a failure here has sent nothing."""
+        http: HTTPConnection
+        try:
+            if self._is_url:
+                http = http_create(self._address)
+                http.timeout = _CONNECT_SECONDS
+                http.connect()
+            else:
+                http = HTTPConnection("localhost", _USB_PORT)
+                http.sock = usbmux.tunnel(self._address, _USB_PORT)
+        except (OSError, UnicodeError):
+            raise PhoneUnreachable(
+                f"WebDriverAgent does not answer at {self._address}; "
+                "start it on the phone or simulator, and leave it running."
+            ) from None
+        http.sock.settimeout(seconds)
+        return http
+
+
+def _value(reply: bytes) -> Any:
+    try:
+        value = json.loads(reply)["value"]
+    except (ValueError, LookupError, TypeError) as error:
+        raise _NoReply("its answer was garbled") from error
+    if isinstance(value, dict) and value.get("error"):
+        raise _Error(value)
+    return value
+
+
+def _unreadable(error: _NoReply) -> CaptureFailed:
+    return CaptureFailed(f"The phone could not be read ({error}); try again.")
+
+
+def _checked_prefix(url: str) -> str:
+    """The URL's own path, under which a device farm may serve the routes."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        plain = url.isascii() and url.isprintable() and not any(mark in url for mark in " @?#")
+        if plain and parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts.path.rstrip("/")
+    # The URL is left out because it may hold a password.
+    raise InvalidInput(
+        "That is not a WebDriverAgent URL; use the form http://HOST:PORT, with no user name or query."
+    )

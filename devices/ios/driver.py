@@ -1,0 +1,200 @@
+"""The driver for iPhones, iPads and simulators that run WebDriverAgent."""
+
+import base64
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+from urllib.parse import quote
+
+from devices.driver import App, Key, Permission, PhoneInfo
+from devices.errors import CaptureFailed, InvalidInput, PhoneUnreachable, StepFailed
+from devices.ios.agent import Agent
+from devices.screen.dumps import parse_dump
+from devices.screen.geometry import Box, Point
+from devices.screen.model import Screen
+from devices.screen.text import quoted
+
+_TYPED_KEYS: dict[Key, str] = {"enter": "\n", "delete": "\b", "tab": "\t"}
+_BUTTONS: dict[Key, str] = {"volume_up": "volumeUp", "volume_down": "volumeDown"}
+# Never Return, Go or Done, which may submit a form.
+_HIDE_KEYS = ("Hide keyboard", "Dismiss")
+_NOT_INSTALLED = ("NotFound", "returned nil", "not installed", "unknown to FrontBoard")
+_BACK_SECONDS = 0.25
+_LAUNCH_SECONDS = 30
+_SECONDS_A_CHARACTER = 0.1
+
+
+class _NoFocus(StepFailed):
+    def __init__(self) -> None:
+        super().__init__("No field has the focus; tap one first, or name it with `into`.")
+
+
+class IosDriver:
+    def __init__(self, address: str, timeout: float = 30) -> None:
+        """Connects to a WebDriverAgent URL or a UDID. `timeout` limits each request."""
+        self._agent = Agent(address, timeout)
+        try:
+            with _expecting("its description"):
+                version = str(self._agent.read("/status")["os"]["version"])
+                device = self._agent.read("wda/device/info")
+                # A simulator is named after its model, and a real phone after its owner.
+                model = str(device["name"] if device.get("isSimulator") else device["model"])
+                self._scale = max(1.0, float(self._agent.read("wda/screen")["scale"]))
+        except CaptureFailed:
+            self.close()
+            raise PhoneUnreachable(
+                f"{address} does not describe its phone; unlock it, or restart WebDriverAgent."
+            ) from None
+        self.info = PhoneInfo(address, "ios", model, version)
+
+    def screen(self) -> Screen:
+        try:
+            return parse_dump(self._agent.read_text("source?format=json"), self._scale)
+        except InvalidInput:
+            raise CaptureFailed("The phone gave no usable tree of its screen; wake and unlock it.") from None
+
+    def picture(self) -> bytes:
+        with suppress(ValueError, TypeError):
+            if picture := base64.b64decode(self._agent.read("/screenshot")):
+                return picture
+        raise CaptureFailed("The phone gave no screenshot; wake and unlock it.")
+
+    def focus(self, screen: Screen) -> Box | None:
+        try:
+            with _expecting("the focused field"):
+                rect = self._read_field(f"{self._active_field()}/rect")
+                left, top = rect["x"], rect["y"]
+                return Box(left, top, left + rect["width"], top + rect["height"]).scaled(self._scale)
+        except _NoFocus:
+            return None
+
+    def take_toast(self) -> str | None:
+        return None
+
+    def log(self, seconds: float) -> list[str]:
+        return []
+
+    def apps(self) -> list[App]:
+        return []
+
+    def front_app(self) -> str:
+        with _expecting("the app in front"):
+            return str(self._agent.read("wda/activeAppInfo")["bundleId"])
+
+    def tap(self, point: Point) -> None:
+        self._agent.send("wda/tap", self._in_points(point), known=_too_old())
+
+    def double_tap(self, point: Point) -> None:
+        self._agent.send("wda/doubleTap", self._in_points(point))
+
+    def long_press(self, point: Point, seconds: float) -> None:
+        self._agent.send("wda/touchAndHold", {**self._in_points(point), "duration": seconds}, seconds)
+
+    def swipe(self, start: Point, end: Point, seconds: float) -> None:
+        moves = [
+            {"type": "pointerMove", "duration": 0, **self._in_points(start)},
+            {"type": "pointerDown", "button": 0},
+            {"type": "pointerMove", "duration": round(seconds * 1000), **self._in_points(end)},
+            {"type": "pointerUp", "button": 0},
+        ]
+        finger = {"type": "pointer", "id": "finger", "parameters": {"pointerType": "touch"}, "actions": moves}
+        self._agent.send("actions", {"actions": [finger]}, seconds)
+
+    def press(self, key: Key) -> None:
+        if key == "home":
+            self._agent.send("/wda/homescreen", {})
+        elif key == "back":
+            self._swipe_from_left_edge()
+        elif key in _TYPED_KEYS:
+            self._active_field()
+            self._type(_TYPED_KEYS[key])
+        elif key in _BUTTONS:
+            absent = StepFailed("This phone has no volume buttons, as on a simulator; remove the step.")
+            self._agent.send("wda/pressButton", {"name": _BUTTONS[key]}, known={"not supported": absent})
+        else:
+            raise StepFailed("iOS offers no way to open the recent apps; launch the app by its id instead.")
+
+    def replace_text(self, text: str) -> None:
+        field = self._active_field()
+        # iOS types key by key, so these would submit the form, or put the rest in another field.
+        if "\t" in text or (
+            any(end in text for end in "\r\n")
+            and self._read_field(f"{field}/name") != "XCUIElementTypeTextView"
+        ):
+            raise StepFailed("On iOS a tab or line break would leave this field; use a `press` step for it.")
+        self._agent.send(f"{field}/clear", {}, known={"stale element": _NoFocus()})
+        if text:
+            self._type(text)
+
+    def hide_keyboard(self) -> None:
+        stays = StepFailed(
+            "This iOS keyboard has no key that only hides it; tap outside the field, or press enter."
+        )
+        self._agent.send(
+            "wda/keyboard/dismiss", {"keyNames": _HIDE_KEYS}, known={"dismiss the keyboard": stays}
+        )
+
+    def launch(self, app: str) -> None:
+        absent = StepFailed(
+            f"No app {quoted(app)} can be launched on this phone; check its id or install it."
+        )
+        known = dict.fromkeys(_NOT_INSTALLED, absent)
+        self._agent.send("wda/apps/launch", {"bundleId": app}, _LAUNCH_SECONDS, known)
+
+    def stop(self, app: str) -> None:
+        self._agent.send("wda/apps/terminate", {"bundleId": app})
+
+    def reset(self, app: str) -> None:
+        raise StepFailed("iOS offers no way to erase an app's data; install the app again instead.")
+
+    def set_permissions(self, app: str, permissions: Mapping[str, Permission]) -> None:
+        if permissions:
+            raise StepFailed(
+                "iOS offers no way to set permissions; tap the button on the app's prompt instead."
+            )
+
+    def open_url(self, url: str) -> None:
+        invalid = StepFailed(f"No app on this phone opens {quoted(url)}; check the URL or install its app.")
+        known = dict.fromkeys(("not a valid URL", "Cannot open"), invalid)
+        self._agent.send("url", {"url": url}, _LAUNCH_SECONDS, known)
+
+    def close(self) -> None:
+        self._agent.close()
+
+    def _in_points(self, pixel: Point) -> dict[str, int]:
+        # Rounding down stays inside any box that holds the pixel.
+        return {"x": max(0, int(pixel.x / self._scale)), "y": max(0, int(pixel.y / self._scale))}
+
+    def _swipe_from_left_edge(self) -> None:
+        with _expecting("the size of its screen"):
+            size = self._agent.read("window/size")
+            window = Box(0, 0, size["width"], size["height"]).scaled(self._scale)
+        if not window.area:
+            raise CaptureFailed("The phone did not tell the size of its screen; wake and unlock it.")
+        self.swipe(Point(0, window.centre.y), Point(window.width * 4 // 5, window.centre.y), _BACK_SECONDS)
+
+    def _active_field(self) -> str:
+        with _expecting("the focused field"):
+            element = self._agent.read("element/active", {"no such element": _NoFocus()})
+            return f"element/{quote(element['ELEMENT'], safe='')}"
+
+    def _read_field(self, path: str) -> Any:
+        return self._agent.read(path, {"stale element": _NoFocus()})
+
+    def _type(self, text: str) -> None:
+        self._agent.send("wda/keys", {"value": [text]}, len(text) * _SECONDS_A_CHARACTER)
+
+
+def _too_old() -> dict[str, Exception]:
+    return {
+        "unknown command": PhoneUnreachable("This WebDriverAgent is too old; install version 6 or later.")
+    }
+
+
+@contextmanager
+def _expecting(what: str) -> Iterator[None]:
+    """Turns a reply of the wrong shape into a failed read."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError):
+        raise CaptureFailed(f"The phone did not tell {what}; try again.") from None
