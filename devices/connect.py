@@ -74,7 +74,7 @@ class _DemoDriver:
     """A real driver that owns the demo phone behind it."""
 
     def __init__(self, name: str) -> None:
-        from devices.demo.phone import DemoPhone
+        from devices.demo.server import DemoPhone
 
         platform = DEMO_PHONES[name]
         with ExitStack() as stack:

@@ -1,9 +1,14 @@
 """Demo phones with real drivers on them, and small loopback servers that stand in for absent ones."""
 
+import plistlib
+import select
 import socket
 import socketserver
+import struct
 import threading
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+
+UDID = "00008110-000A1B2C3D4E5F60"
 
 
 def driver_for(demo, **options):
@@ -20,7 +25,7 @@ def driver_for(demo, **options):
 
 @contextmanager
 def demo_phone(platform, apps=None):
-    from devices.demo.phone import DemoPhone
+    from devices.demo.server import DemoPhone
 
     with DemoPhone(platform) if apps is None else DemoPhone(platform, apps=apps) as demo:
         yield demo
@@ -74,3 +79,36 @@ def adb_listing(listing="", refusal="device not found"):
         connection.sendall(b"%s%04x%s" % (status, len(text), text))
 
     return handle
+
+
+def usbmuxd(udids, agent_port=None):
+    """A handler for `listener`: a usbmuxd whose iPhones have their port 8100 at a loopback port."""
+
+    def handle(connection):
+        length, _, _, tag = struct.unpack("<4I", connection.recv(16, socket.MSG_WAITALL))
+        request = plistlib.loads(connection.recv(length - 16, socket.MSG_WAITALL))
+
+        def reply(**message):
+            body = plistlib.dumps(message)
+            connection.sendall(struct.pack("<4I", len(body) + 16, 1, 8, tag) + body)
+
+        if request["MessageType"] == "ListDevices":
+            phones = [{"SerialNumber": udid, "ConnectionType": "USB"} for udid in udids]
+            reply(DeviceList=[{"MessageType": "Attached", "DeviceID": 1, "Properties": p} for p in phones])
+        elif agent_port and request.get("PortNumber") == socket.htons(8100):
+            with socket.create_connection(("127.0.0.1", agent_port)) as agent:
+                reply(MessageType="Result", Number=0)
+                _relay(connection, agent)
+        else:
+            reply(MessageType="Result", Number=3)
+
+    return handle
+
+
+def _relay(one, other):
+    with suppress(OSError):
+        while True:
+            for source in select.select([one, other], [], [])[0]:
+                if not (data := source.recv(1 << 16)):
+                    return
+                (other if source is one else one).sendall(data)
