@@ -27,3 +27,10 @@ class InputUnconfirmed(TapdeckError):
 
 class StepFailed(TapdeckError):
     """The phone works, but the step could not be done."""
+
+
+class Stopped(TapdeckError):
+    """The user stopped the run."""
+
+    def __init__(self) -> None:
+        super().__init__("Stopped by the user.")

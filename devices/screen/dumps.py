@@ -65,7 +65,8 @@ def with_text_replaced(screen: Screen, replace: Callable[[str], str]) -> Screen:
         return parse_dump(json.dumps(json.loads(screen.source, object_hook=replace_in)), screen.scale)
     root = _load_xml(screen.source)
     for element in root.iter("*"):
-        element.attrib.update(replace_in({str(key): value for key, value in element.items()}))
+        for key in _TEXT_ATTRIBUTES.intersection(element.keys()):
+            element.set(key, replace(element.get(key, "")))
     return parse_dump(etree.tostring(root, encoding="unicode"), screen.scale)
 
 

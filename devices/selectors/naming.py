@@ -14,7 +14,7 @@ from devices.selectors.selector import Selector
 
 _LONGEST_LABEL = 50
 _MOST_ANCHORS = 4
-_CHANGEABLE = re.compile(r"(?<![^\W\d_])\d|•|\.\.(?!\.)(?<!\.\.\.)")
+_CHANGEABLE = re.compile(r"(?<![^\W\d_])\d|•|\$\{|\.\.(?!\.)(?<!\.\.\.)")
 """Counts, prices and times, hidden text, and the dots that stand for an emoji."""
 _GENERATED_ID = re.compile(r"\d{3}|[0-9a-f]{8}|obfuscated|^\w{1,2}$")
 _WORD = re.compile(r"[^\W_]")

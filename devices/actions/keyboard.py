@@ -1,0 +1,140 @@
+"""Typing into a field, and reading it back."""
+
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from devices.actions.base import Action
+from devices.actions.risk import risk_of_enter
+from devices.errors import StepFailed
+from devices.screen.changes import counterpart
+from devices.screen.model import Element, Screen
+from devices.screen.text import as_android_dumps, fold, quoted
+from devices.selectors.matching import Match, find
+from devices.selectors.selector import Selector
+
+if TYPE_CHECKING:
+    from devices.session.step import Step
+
+MOST_CHARACTERS = 20_000
+_READ_BACK_SECONDS = 1.5
+
+
+class Type(Action):
+    """Replace a field's content with text."""
+
+    verb = "type"
+    short = "text"
+    aims = "type"
+
+    into: Selector | None = Field(None, description="The field; else the focused one.")
+    text: str = Field(max_length=MOST_CHARACTERS, description="The text, exactly.")
+
+    def run(self, step: "Step") -> None:
+        field = self._focus(step)
+        if field is not None and field.password:
+            step.keep_secret(self.text, field)
+        screen = step.screen
+        step.send(lambda: step.driver.replace_text(self.text), needs_answer=False)
+        if field is not None:
+            self._read_back(step, screen, field)
+
+    def risk(self, screen: Screen, target: Match | None) -> str | None:
+        has_enter = "\n" in self.text or "\r" in self.text
+        return risk_of_enter(screen, target.subject if target else None) if has_enter else None
+
+    def sentence(self, target: Match | None = None) -> str:
+        return f"Type {quoted(self.text)}" + (f" into {self.target_name(target)}" if self.into else "")
+
+    def _focus(self, step: "Step") -> Element | None:
+        if self.into is None:
+            step.until(lambda screen: None if step.driver.focus(screen) else "a field to have the focus")
+            return step.focused_field()
+        aim, screen = step.aim, step.screen
+        field, formerly = aim.match.subject, step.focused_field()
+        if formerly is field:
+            return field
+        step.assist(f"Focused {quoted(aim.match.name)}.", lambda: step.driver.tap(aim.point))
+        selector, focused = step.revealed(self.into), None
+
+        def unfocused(now: Screen) -> str | None:
+            nonlocal focused
+            focused = step.focused_field() if step.is_still else None
+            if focused is not None and focused.password == field.password:
+                named = [
+                    match.subject for match in find(now, selector, "type") if match.subject.role == "field"
+                ]
+                # A hint can vanish on focus, and a search box can open a page with its own field.
+                moved = formerly is None or focused is not counterpart(screen, formerly, now)
+                if focused in named or (not named and moved):
+                    return None
+            return f"{quoted(aim.match.name)} to take the focus"
+
+        step.until(unfocused)
+        return focused
+
+    def _read_back(self, step: "Step", before: Screen, field: Element) -> None:
+        def current() -> Element | None:
+            found = counterpart(before, field, step.screen)
+            same = found is not None and found.hint in (field.hint, "")
+            return found if same else None
+
+        def unconfirmed(screen: Screen) -> str | None:
+            now = current()
+            if now is None:
+                return None
+            if field.password:
+                return None if step.acknowledged or now.text != field.text else "the password"
+            return None if reads_as(self.text, now.text) else "the text"
+
+        with suppress(StepFailed):
+            step.until(unconfirmed, _READ_BACK_SECONDS)
+        now = current()
+        if step.screen is before:
+            step.note("The screen could not be read afterwards, so the text is unverified.")
+        elif now is None or field.password:
+            step.confirm(now is None or now.text != field.text)
+            step.note(
+                "A password cannot be read back." if now else "The field moved on before it was read back."
+            )
+        elif reads_as(self.text, now.text):
+            step.confirm(True)
+        elif step.focused_field() is not now and now.text != field.text:
+            step.confirm(True)
+            step.note("The focus moved on, so the text is unverified.")
+        elif now.text in (field.text, "") or not self.text:
+            raise StepFailed(f"The field did not take the text: it reads {quoted(now.text)}.")
+        else:
+            step.confirm(True)
+            step.record_mismatch(now.text)
+
+
+class HideKeyboard(Action):
+    """Close the keyboard, if it is showing."""
+
+    verb = "hide_keyboard"
+
+    def run(self, step: "Step") -> None:
+        step.settle()
+        if step.screen.keyboard:
+            step.close_keyboard()
+
+
+def reads_as(typed: str, shown: str) -> bool:
+    """Whether a field shows what was typed, allowing for the app's own formatting."""
+    if fold(shown) in (fold(typed), fold(as_android_dumps(typed))):
+        return True
+    if not re.search(r"\w", typed):
+        return False
+    if not re.search(r"[^\d\s()+./:-]", typed):
+        # Phone, card, date and money fields change the punctuation, and add a country code or cents.
+        digits = re.sub(r"\D", "", typed)
+        prefix = r"\d{0,3}" if shown.lstrip().startswith("+") else ""
+        suffix = "0{0,2}" if re.search(r"[.,]\d\d\D*$", shown) else ""
+        return re.fullmatch(prefix + digits + suffix, re.sub(r"\D", "", shown)) is not None
+    kept, wanted = iter(fold(shown)), fold(typed).replace(" ", "")
+    same_letters = re.sub(r"\W", "", fold(shown)) == re.sub(r"\W", "", wanted)
+    spaces_kept = fold(shown).count(" ") >= fold(typed).count(" ")
+    return same_letters and spaces_kept and all(character in kept for character in wanted)

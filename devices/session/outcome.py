@@ -1,0 +1,92 @@
+"""Waiting, after an input, until the phone has answered and the screen is the one that will stay."""
+
+from dataclasses import dataclass
+
+from devices.screen.changes import busy_signs
+from devices.screen.geometry import Box
+from devices.screen.model import Screen
+from devices.selectors.matching import find
+from devices.session.aim import name_of, nearest_labels
+from devices.session.answer import AnswerWatch
+from devices.session.step import Step, TimedOut
+from devices.session.transition import Answer
+
+_MOST_FAILED_LOOKS = 0.25
+"""With a larger share of captures missing, an answer may have come and gone unseen."""
+
+
+@dataclass
+class Outcome:
+    answer: Answer = "not awaited"
+    seconds: float = 0
+    toast: str | None = None
+    error: str | None = None
+
+
+def await_outcome(step: Step, tinted: list[Box]) -> Outcome:
+    """`tinted` is where a ripple may show."""
+    sent, options, outcome = step.input, step.options, Outcome()
+    expect = options.expect and step.revealed(options.expect)
+    watch, held_before = None, False
+    if sent is not None:
+        held_before = bool(expect and find(sent.before.screen, expect, "look"))
+        in_doubt = not sent.acknowledged and not step.confirmed
+        if in_doubt or (sent.needs_answer and not options.expect_nothing):
+            touched = step.aimed.match.subject if step.aimed else None
+            watch = AnswerWatch(step.watcher, sent.before, sent.picture, touched, tinted)
+    looks, failed_before = 0, step.failed_looks
+
+    def waiting_for(screen: Screen) -> str | None:
+        nonlocal looks
+        looks += 1
+        holds = expect is None or bool(find(screen, expect, "look"))
+        if watch is not None and outcome.answer != "answered":
+            assert step.frame is not None
+            outcome.seconds = step.elapsed
+            if (expect and holds and not held_before) or watch.answered(step.frame):
+                outcome.answer = "answered"
+            elif holds:
+                return "an answer"
+        if not holds:
+            return "what is expected"
+        # A spinner that the input brought up marks a screen that is about to leave.
+        is_leaving = sent is not None and busy_signs(screen) - busy_signs(sent.before.screen)
+        return "loading to end" if is_leaving and (expect is None or held_before) else None
+
+    patience = sent.patience if sent is not None and expect is None else None
+    timeout = min(options.timeout, patience or options.timeout)
+    timed_out = False
+    try:
+        step.until(waiting_for, timeout)
+    except TimedOut:
+        timed_out = True
+    is_readable = step.watcher.frame is not None and step.watcher.frame.age < 1
+
+    if watch is not None:
+        outcome.toast = watch.toast
+        if outcome.answer != "answered":
+            well_watched = is_readable and step.failed_looks - failed_before <= looks * _MOST_FAILED_LOOKS
+            outcome.answer = watch.verdict if well_watched and step.acknowledged else "unclear"
+            if watch.closed_keyboard:
+                step.note("The input only closed the keyboard.")
+    if sent is not None and not sent.acknowledged:
+        step.note(sent.error)
+    outcome.error = _error(step, outcome, timed_out, is_readable)
+    if is_readable:
+        step.settle(pictures=True)
+    return outcome
+
+
+def _error(step: Step, outcome: Outcome, timed_out: bool, is_readable: bool) -> str | None:
+    sent, options = step.input, step.options
+    if sent is not None and not sent.acknowledged and not step.confirmed and outcome.answer != "answered":
+        return "The input was not confirmed and nothing changed, so it may not have arrived. It was not sent again."
+    if not timed_out:
+        return None
+    if not is_readable:
+        return "The screen could not be read after the input, so its effect is unknown."
+    if options.expect is None or find(step.screen, expect := step.revealed(options.expect), "look"):
+        return None
+    silence = " The phone took the input, but nothing changed." if outcome.answer == "silent" else ""
+    waited = f"Waited {options.timeout:g} s for {name_of(options.expect)} to appear."
+    return waited + (silence or nearest_labels(step.screen, expect))

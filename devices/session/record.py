@@ -1,0 +1,85 @@
+"""Turning a finished step into its transition, with every secret masked."""
+
+from contextlib import suppress
+
+from devices.actions.base import Action, change_text
+from devices.errors import TapdeckError
+from devices.screen.model import Screen
+from devices.selectors.selector import Selector
+from devices.session.gate import masked_match
+from devices.session.outcome import Outcome
+from devices.session.secrets import Secrets
+from devices.session.step import Step
+from devices.session.transition import Transition
+from devices.session.watcher import Frame, Watcher
+
+_LOG_SECONDS = 5
+"""How far before the step its log starts."""
+_MOST_LOG_LINES = 300
+
+
+class Record:
+    def __init__(self, watcher: Watcher, secrets: Secrets) -> None:
+        self._watcher = watcher
+        self._secrets = secrets
+        self._app_ids: dict[str, str] = {}
+
+    def of(
+        self, step: Step, action: Action, outcome: Outcome, risk: str | None, error: str | None, skipped: bool
+    ) -> Transition:
+        secrets, mask = self._secrets, self._secrets.mask
+        failed = error is not None and not skipped
+        start, end = step.start or step.frame, self._watcher.frame
+        before = start and secrets.mask_screen(start.screen)
+        after = before if end is start else end and secrets.mask_screen(end.screen)
+        toast, picture = outcome.toast, None
+        log: list[str] = []
+        # The phone may be gone by now, and that must not cost the step its record.
+        with suppress(TapdeckError):
+            if end is not None:
+                toast = toast or (step.driver.take_toast() if step.input else None)
+                picture = self._watcher.picture_of(end)
+                if failed or outcome.answer == "silent" or step.mismatch is not None:
+                    log = step.driver.log(step.options.timeout + step.elapsed + _LOG_SECONDS)
+        picture_after = secrets.mask_picture(picture, end and end.screen, toast)
+        picture_before = secrets.mask_picture(step.start_picture, start and start.screen, None)
+        return Transition(
+            action=action.with_text(mask),
+            status="skipped" if skipped else "failed" if failed else "passed",
+            error=error and mask(error),
+            before=before,
+            after=after,
+            picture_before=picture_after if end is start else picture_before,
+            picture_after=picture_after,
+            target=masked_match(step.target, before) if before else None,
+            point=step.aimed.point if step.aimed else None,
+            expect=step.options.expect and self.masked(step.options.expect),
+            risk=risk,
+            sent=step.input is not None,
+            answer=outcome.answer,
+            value=step.value,
+            mismatch=step.mismatch and mask(step.mismatch),
+            toast=toast and mask(toast),
+            notes=tuple(map(mask, step.notes)),
+            log=tuple(map(mask, log[-_MOST_LOG_LINES:])),
+            app_before=self.app_on(start, is_current=end is start),
+            app_after=self.app_on(end, is_current=True),
+            answer_seconds=outcome.seconds,
+        )
+
+    def masked(self, selector: Selector) -> Selector:
+        return Selector.model_validate(change_text(selector.written(), self._secrets.mask))
+
+    def app_on(self, frame: Frame | None, is_current: bool) -> str:
+        """An iOS tree has only the app's name, so its id is asked for once for each name."""
+        if frame is None or frame.screen.platform == "android":
+            return frame.screen.app if frame else ""
+        name = _app_name(frame.screen)
+        if name not in self._app_ids and is_current:
+            with suppress(TapdeckError):
+                self._app_ids[name] = self._watcher.driver.front_app()
+        return self._app_ids.get(name, "")
+
+
+def _app_name(screen: Screen) -> str:
+    return screen.windows[0].root.properties.get("name", "")

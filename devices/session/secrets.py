@@ -1,0 +1,96 @@
+"""Keeping the values of secrets out of everything that leaves a session."""
+
+import io
+import re
+from urllib.parse import quote, quote_plus
+
+from devices.screen.dumps import with_text_replaced
+from devices.screen.model import Element, Screen
+from devices.screen.text import as_android_dumps, one_line
+
+REFERENCE = re.compile(r"\$\{secret\.(\w+)\}")
+_SHORTEST_INSIDE_WORDS = 5
+"""A shorter value, such as a PIN, is masked only where it stands alone."""
+
+
+def reference(name: str) -> str:
+    return f"${{secret.{name}}}"
+
+
+class Secrets:
+    def __init__(self) -> None:
+        self.values: dict[str, str] = {}
+        self._names: dict[str, str] = {}
+        self._pattern: re.Pattern[str] | None = None
+
+    def add(self, name: str, value: str) -> None:
+        self.values[name] = value
+        forms = {
+            value,
+            one_line(value),
+            value.upper(),
+            as_android_dumps(value),
+            quote(value),
+            quote_plus(value),
+        }
+        self._names = {form: name for form in forms if form.strip(". ") or form == value != ""} | self._names
+        longest_first = sorted(self._names, key=len, reverse=True)
+        patterns = (
+            re.escape(form) if len(form) >= _SHORTEST_INSIDE_WORDS else rf"(?<!\w){re.escape(form)}(?!\w)"
+            for form in longest_first
+        )
+        # References come first, so that masking twice changes nothing.
+        references = (re.escape(reference(known)) for known in self.values)
+        self._pattern = re.compile("|".join((*references, *patterns)))
+
+    def adopt(self, value: str, field: Element) -> None:
+        """Treat what is typed into a password field as a secret, named after that field."""
+        if not value or value in self._names:
+            return
+        words = re.findall("[A-Z]+", (field.hint or field.description or field.id).upper())
+        stem = "_".join(words) if 0 < len(words) <= 3 else "PASSWORD"
+        names = (stem if count == 1 else f"{stem}_{count}" for count in range(1, len(self.values) + 2))
+        self.add(next(name for name in names if name not in self.values), value)
+
+    def mask(self, text: str) -> str:
+        """The text with `${secret.NAME}` in place of each value."""
+        if self._pattern is None:
+            return text
+        return self._pattern.sub(
+            lambda m: reference(self._names[m[0]]) if m[0] in self._names else m[0], text
+        )
+
+    def reveal(self, text: str) -> str:
+        """The reverse of `mask`. Never pass it text from a screen that is then typed or sent."""
+        return REFERENCE.sub(lambda found: self.values.get(found[1], found[0]), text)
+
+    def mask_screen(self, screen: Screen) -> Screen:
+        return with_text_replaced(screen, self.mask) if self._showing(screen.elements) else screen
+
+    def mask_picture(self, picture: bytes | None, screen: Screen | None, toast: str | None) -> bytes | None:
+        """The picture with a band over each secret; none at all if there is no telling where one is."""
+        if picture is None or self._pattern is None:
+            return picture
+        if screen is None or (toast and self.mask(toast) != toast):
+            return None
+        boxes = [element.box for element in self._showing(screen.visible)]
+        if not boxes:
+            return picture
+        from PIL import Image, ImageDraw
+
+        image = Image.open(io.BytesIO(picture)).convert("RGB")
+        # The keyboard may offer the text back as a suggestion.
+        for box in [*boxes, *filter(None, [screen.keyboard])]:
+            ImageDraw.Draw(image).rectangle((0, box.top, image.width, box.bottom), fill="#3c4043")
+        image.save(painted := io.BytesIO(), "JPEG", quality=85)
+        return painted.getvalue()
+
+    def _showing(self, elements: tuple[Element, ...]) -> list[Element]:
+        if self._pattern is None:
+            return []
+        # Old phones put a password's own text in the dump, where the element has dots.
+        return [
+            element
+            for element in elements
+            if any(self.mask(text) != text for text in (*element.labels, element.properties.get("text", "")))
+        ]

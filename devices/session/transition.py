@@ -1,0 +1,56 @@
+"""The record of one step. Recorders, glitch detectors and reports are functions of these."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
+
+from devices.actions.base import Action
+from devices.screen.geometry import Point
+from devices.screen.model import Screen
+from devices.selectors.matching import Match
+from devices.selectors.selector import Selector
+
+Status = Literal["passed", "failed", "skipped"]
+Answer = Literal["answered", "silent", "unclear", "not awaited"]
+"""`silent` is firm evidence: the phone took the input, and nothing changed for the whole wait."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Transition:
+    """Secrets show as `${secret.NAME}` in every field but `value`, and are painted out of the pictures."""
+
+    action: Action
+    status: Status
+    error: str | None = None
+    """Why it failed or was skipped, as a sentence."""
+    withdrawn: bool = False
+    """It failed with nothing sent, because the screen is no longer the one that it was chosen for."""
+    before: Screen | None = None
+    after: Screen | None = None
+    picture_before: bytes | None = field(default=None, repr=False)
+    picture_after: bytes | None = field(default=None, repr=False)
+    target: Match | None = None
+    """On `before`."""
+    point: Point | None = None
+    expect: Selector | None = None
+    risk: str | None = None
+    sent: bool = False
+    """Whether its input left for the phone."""
+    answer: Answer = "not awaited"
+    first_tap: "Transition | None" = None
+    """The silent tap that this one followed, if the step took a second."""
+    value: str | Decimal | None = field(default=None, repr=False)
+    """What a `read` found, unmasked."""
+    mismatch: str | None = None
+    """What a field showed, if that was not what was typed."""
+    toast: str | None = None
+    notes: tuple[str, ...] = ()
+    """What else was done or noticed, such as closing the keyboard."""
+    log: tuple[str, ...] = ()
+    """The phone's log, kept for a step that failed, met silence or lost characters."""
+    app_before: str = ""
+    app_after: str = ""
+    seconds: float = 0
+    """Without the time spent waiting for approval."""
+    answer_seconds: float = 0
+    """From the input to its answer, or to the end of the wait for one."""

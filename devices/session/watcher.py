@@ -1,0 +1,111 @@
+"""Capturing a phone's screen at a steady pace, with a picture when one is wanted."""
+
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+from devices.driver import Driver
+from devices.errors import CaptureFailed, Stopped
+from devices.screen.changes import Slot, changed_slots
+from devices.screen.model import Screen
+from devices.session.restless import Restlessness
+
+_GAP = 0.03
+"""Seconds between captures: over one display frame, so that two which agree show something at rest."""
+_SLOWEST_GAP = 0.12
+FRESH = 0.1
+"""Seconds for which a capture is good enough to aim by."""
+_PICTURE_LIFE = 0.5
+
+
+@dataclass
+class Frame:
+    screen: Screen
+    taken: float
+    previous: Screen | None
+    """The capture before this one, unless an input came between."""
+    moving: set[Slot]
+    """What differs from `previous`."""
+    picture: "Future[bytes | None] | None" = None
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.taken
+
+
+class Watcher:
+    def __init__(self, driver: Driver) -> None:
+        self.driver = driver
+        self.stopping = threading.Event()
+        self.restlessness = Restlessness()
+        self.frame: Frame | None = None
+        """The newest capture since the last input."""
+        self._camera = ThreadPoolExecutor(1, thread_name_prefix="tapdeck-pictures")
+        self._picture: Future[bytes | None] | None = None
+        self._picture_asked = 0.0
+        self._last_asked = 0.0
+
+    def pause(self, seconds: float = 0) -> None:
+        if self.stopping.wait(max(0, seconds)):
+            raise Stopped
+
+    def forget(self) -> None:
+        """An input is leaving, so no capture so far shows the present."""
+        self.frame = None
+
+    def look(self, waited: float = 0, with_picture: bool = False) -> Frame:
+        """A new capture. The longer the caller has `waited`, the less often the phone is asked."""
+        last = self.frame
+        self.pause(self._last_asked + min(_SLOWEST_GAP, _GAP + waited / 20) - time.monotonic() if last else 0)
+        picture = last.picture if last and time.monotonic() - self._picture_asked < _PICTURE_LIFE else None
+        fresh_picture = with_picture and (self._picture is None or self._picture.done())
+        if fresh_picture and (picture is None or last is None or last.moving):
+            picture = self.take_picture()
+        try:
+            screen = self.driver.screen()
+        except CaptureFailed:
+            self.pause(_GAP)
+            raise
+        finally:
+            self._last_asked = time.monotonic()
+        moving = changed_slots(last.screen, screen) if last else set()
+        self.restlessness.observe(screen)
+        # A picture belongs to a frame only if the screen held still while both were taken.
+        if (
+            last is None
+            or last.screen.keyboard != screen.keyboard
+            or self._in_motion(last.screen, screen, moving)
+        ):
+            picture = None
+        self.frame = Frame(screen, self._last_asked, last.screen if last else None, moving, picture)
+        return self.frame
+
+    def is_still(self, frame: Frame) -> bool:
+        """Whether nothing moved since the capture before, but for what changes by itself."""
+        previous = frame.previous
+        if previous is None or previous.keyboard != frame.screen.keyboard:
+            return False
+        return not self._in_motion(previous, frame.screen, frame.moving)
+
+    def take_picture(self) -> "Future[bytes | None]":
+        self._picture_asked = time.monotonic()
+        self._picture = self._camera.submit(self._shoot)
+        return self._picture
+
+    def picture_of(self, frame: Frame) -> bytes | None:
+        if frame.picture is None:
+            frame.picture = self.take_picture()
+        return frame.picture.result()
+
+    def close(self) -> None:
+        self._camera.shutdown(wait=False, cancel_futures=True)
+
+    def _in_motion(self, before: Screen, after: Screen, moving: set[Slot]) -> bool:
+        return not all(self.restlessness.is_background(slot, before, after) for slot in moving)
+
+    def _shoot(self) -> bytes | None:
+        try:
+            return self.driver.picture()
+        except CaptureFailed:
+            return None
