@@ -30,8 +30,8 @@ class Record:
         secrets, mask = self._secrets, self._secrets.mask
         failed = error is not None and not skipped
         start, end = step.start or step.frame, self._watcher.frame
-        before = start and secrets.mask_screen(start.screen)
-        after = before if end is start else end and secrets.mask_screen(end.screen)
+        before = secrets.mask_screen(start.screen) if start else None
+        after = before if end is start else secrets.mask_screen(end.screen) if end else None
         toast, picture = outcome.toast, None
         log: list[str] = []
         # The phone may be gone by now, and that must not cost the step its record.
@@ -41,8 +41,8 @@ class Record:
                 picture = self._watcher.picture_of(end)
                 if failed or outcome.answer == "silent" or step.mismatch is not None:
                     log = step.driver.log(step.options.timeout + step.elapsed + _LOG_SECONDS)
-        picture_after = secrets.mask_picture(picture, end and end.screen, toast)
-        picture_before = secrets.mask_picture(step.start_picture, start and start.screen, None)
+        picture_after = secrets.mask_picture(picture, end.screen if end else None, toast)
+        picture_before = secrets.mask_picture(step.start_picture, start.screen if start else None, None)
         return Transition(
             action=action.with_text(mask),
             status="skipped" if skipped else "failed" if failed else "passed",
