@@ -128,6 +128,11 @@ def reads_as(typed: str, shown: str) -> bool:
         return True
     if not re.search(r"\w", typed):
         return False
+    if re.fullmatch(r"-\d+|-?\d*\.\d{1,2}", typed):
+        # In an amount, the sign and the decimal point are not mere punctuation.
+        return (
+            re.fullmatch(rf"{re.escape(typed)}(0|\.0+)?", re.sub(r"[^\d.-]", "", _english(shown))) is not None
+        )
     if not re.search(r"[^\d\s()+./:-]", typed):
         # Phone, card, date and money fields change the punctuation, and add a country code or cents.
         digits = re.sub(r"\D", "", typed)
@@ -138,3 +143,7 @@ def reads_as(typed: str, shown: str) -> bool:
     same_letters = re.sub(r"\W", "", fold(shown)) == re.sub(r"\W", "", wanted)
     spaces_kept = fold(shown).count(" ") >= fold(typed).count(" ")
     return same_letters and spaces_kept and all(character in kept for character in wanted)
+
+
+def _english(amount: str) -> str:
+    return amount.translate(str.maketrans(",.", ".,")) if re.search(r",\d{1,2}\D*$", amount) else amount

@@ -116,10 +116,17 @@ class Outline:
             self._item_of[element] = merge_into
             if labelled:
                 merge_into.members.append(element)
+        elif labelled and (outer := self._text_around(element)):
+            self._item_of[element] = outer
         elif labelled:
             self._add(element, "image" if element.role == "image" else "text", parent, numbered=False)
         for child in element.children:
             self._visit(child, parent, merge_into)
+
+    def _text_around(self, element: Element) -> Item | None:
+        """React Native nests each text in a copy of itself."""
+        outer = element.parent
+        return self._item_of.get(outer) if outer and outer.labels == element.labels else None
 
     def _add(self, element: Element, role: str, parent: Item | None, numbered: bool) -> Item:
         item = Item(element, role, parent, members=[element] if element.labels else [])

@@ -14,10 +14,13 @@ from devices.selectors.selector import Selector
 
 _LONGEST_LABEL = 50
 _MOST_ANCHORS = 4
+_FURTHEST_LANDMARK = 0.1
+"""Of the screen's height."""
 _CHANGEABLE = re.compile(r"(?<![^\W\d_])\d|•|\$\{|\.\.(?!\.)(?<!\.\.\.)")
 """Counts, prices and times, hidden text, and the dots that stand for an emoji."""
 _GENERATED_ID = re.compile(r"\d{3}|[0-9a-f]{8}|obfuscated|^\w{1,2}$")
 _WORD = re.compile(r"[^\W_]")
+_TITLE = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7af]")
 
 Terms = dict[str, Any]
 
@@ -33,8 +36,9 @@ def best_selector(screen: Screen, element: Element, purpose: Purpose = "act") ->
     if purpose != "look" and item is not None and item.element.is_control:
         element = item.element
     stable, unstable = _names(element, item)
+    if purpose == "type" and not any("text" in name for name in stable):
+        stable = _captions(screen, item) + stable
     role: Terms = {"role": item.role if item and item.role == "text" else element.role}
-    named = stable + unstable
 
     def candidates() -> Iterator[Terms]:
         for names in (stable, unstable):
@@ -42,11 +46,14 @@ def best_selector(screen: Screen, element: Element, purpose: Purpose = "act") ->
             yield from (name | role for name in names)
             if element.id:
                 yield from (name | {"id": element.id} for name in names if "text" in name)
-            if names is stable and (names or not unstable):
-                yield from _placed(screen, element, names[:2] or [role])
-        yield from _placed(screen, element, [*unstable[:2], role] if named else [])
+            yield from _placed(screen, element, names[:2])
+        # "The field" or "the list" is a name on most screens; "the button" could be anything.
+        if element.role != "button":
+            yield role
+        yield from _placed(screen, element, [role])
         yield role
 
+    named = stable + unstable
     found = _first_unique(screen, element, purpose, candidates())
     return found or _by_order(screen, element, purpose, [*named[:2], *(n | role for n in named[:1]), role])
 
@@ -66,23 +73,34 @@ def _names(element: Element, item: Item | None) -> tuple[list[Terms], list[Terms
     """What the element can be called, best first: the names that will last, and those that may not."""
     members = item.members if item and item.element is element else [element]
     labels = [
-        one_line(label)
+        (member, one_line(label))
         for member in members
         for label in ("" if member.role == "field" else member.text, member.description, member.hint)
         if fold(label)
     ]
-    stable: list[Terms] = [{"text": label} for label in labels if is_stable(label)]
-    unstable: list[Terms] = [_shortened(label) for label in labels if not is_stable(label)]
-    ids = [element.id, *(member.id for member in members)] if not stable else [element.id]
-    for id in dict.fromkeys(filter(fold, ids)):
-        (unstable if _GENERATED_ID.search(id) else stable).append({"id": id})
-    # A row is better known by a changeable title than by a lasting word further down.
-    if labels and not is_stable(labels[0]):
-        stable.sort(key=lambda name: "id" not in name)
-    unstable += [{"text": label} for label in labels if len(label) > _LONGEST_LABEL]
-    if element.role == "field" and fold(element.text) and not element.password:
-        unstable.append({"text": one_line(element.text)})
+    # A row is known by its title. A word further down, such as "Pending", may move to another row.
+    titles = (member for member, label in labels if member.text and _TITLE.search(label))
+    title = next(titles, labels[0][0] if labels else None)
+    own = sorted((pair for pair in labels if pair[0] in (title, element)), key=lambda p: p[0] is not title)
+    stable: list[Terms] = [{"text": label} for _, label in own if is_stable(label)]
+    unstable = [_shortened(label) for _, label in own if not is_stable(label)]
+    # The id of a row is that of every row, even while the list has only one.
+    is_row = bool(labels) and element.parent is not None and element.parent.role == "list"
+    for id in dict.fromkeys(filter(fold, [element.id] if stable else [element.id, *(m.id for m in members)])):
+        (unstable if is_row or _GENERATED_ID.search(id) else stable).append({"id": id})
+    unstable += [
+        {"text": label} for pair in labels if len(label := pair[1]) > _LONGEST_LABEL or pair not in own
+    ]
     return stable, unstable
+
+
+def _captions(screen: Screen, field: Item | None) -> list[Terms]:
+    items = outline_of(screen).items
+    above = items[items.index(field) - 1] if field else None
+    is_caption = (
+        above is not None and above.role == "text" and above.element.box.height < screen.box.height / 25
+    )
+    return [{"text": above.label}] if above and is_caption and is_stable(above.label) else []
 
 
 def _shortened(label: str) -> Terms:
@@ -128,7 +146,9 @@ def _landmarks(screen: Screen, element: Element) -> Iterator[tuple[str, Terms]]:
         for side, (level, off_level) in ((earlier, ("right_of", "below")), (later, ("left_of", "above"))):
             for other, anchor in anchors(iter(side), lasting):
                 is_level = other.box.top < element.box.centre.y < other.box.bottom
-                yield (level if is_level else off_level), anchor
+                gap = max(other.box.top - element.box.bottom, element.box.top - other.box.bottom)
+                if gap <= screen.box.height * _FURTHEST_LANDMARK:
+                    yield (level if is_level else off_level), anchor
 
 
 def _first_unique(

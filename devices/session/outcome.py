@@ -80,7 +80,7 @@ def await_outcome(step: Step, tinted: list[Box]) -> Outcome:
 def _error(step: Step, outcome: Outcome, timed_out: bool, is_readable: bool) -> str | None:
     sent, options = step.input, step.options
     if sent is not None and not sent.acknowledged and not step.confirmed and outcome.answer != "answered":
-        return "The input was not confirmed and nothing changed, so it may not have arrived. It was not sent again."
+        return "The phone did not confirm the input, and nothing changed. It was not sent again."
     if not timed_out:
         return None
     if not is_readable:

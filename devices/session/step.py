@@ -197,7 +197,7 @@ class Step:
     def send(
         self, input: Callable[[], None], needs_answer: bool = True, patience: float | None = None
     ) -> None:
-        """Send the step's input, once. `patience` shortens the wait for an answer that may rightly not come."""
+        """Send the step's input, once. `patience` limits the wait for an answer that need not come."""
         assert self.input is None
         frame = self._current()
         self._mark_start()
