@@ -1,0 +1,56 @@
+"""What the agent remembers in order to stop a model from going wrong in the same way again."""
+
+from devices.actions.base import Action
+from devices.errors import StepFailed
+from devices.session.transition import Transition
+from studio.agent.choice import BadCall, Move
+
+MOST_BAD_REPLIES = 4
+MOST_REPEATS = 3
+
+
+class Caution:
+    def __init__(self) -> None:
+        self._bad_replies = 0
+        self._repeats = 0
+        self._trodden: set[tuple[str, str, str]] = set()
+        self._marks: dict[str, str] = {}
+        self._unanswered: set[str] = set()
+
+    def bad_reply(self, reason: str) -> None:
+        self._bad_replies += 1
+        if self._bad_replies >= MOST_BAD_REPLIES:
+            raise StepFailed(
+                f"The model gave {MOST_BAD_REPLIES} unusable replies in a row ({reason.rstrip('.')}); "
+                "reword the task, or try a more capable model."
+            )
+
+    def went(self, before: str, step: str, after: str) -> bool:
+        """Note a step between two screens, and tell whether the very same was done before."""
+        is_repeat = (before, step, after) in self._trodden
+        self._trodden.add((before, step, after))
+        self._bad_replies, self._repeats = 0, self._repeats + 1 if is_repeat else 0
+        if self._repeats >= MOST_REPEATS:
+            raise StepFailed(
+                "The model is stuck, repeating steps that lead nowhere; reword the task, or do this part by hand."
+            )
+        return is_repeat
+
+    def risk_of(self, move: Move) -> str | None:
+        """A model cannot get a declined step past auto-run by proposing it again without its mark."""
+        subject = _subject(move.action)
+        if subject in self._unanswered:
+            raise BadCall("That risky step was sent and may have taken effect, so it is not sent again.")
+        return move.risk or self._marks.get(subject)
+
+    def performed(self, move: Move, transition: Transition, was_edited: bool) -> None:
+        subject = _subject(move.action)
+        if move.risk and (was_edited or not transition.sent):
+            self._marks[subject] = move.risk
+        if transition.sent and transition.risk and transition.answer in ("silent", "unclear"):
+            self._unanswered.add(_subject(transition.action) if was_edited else subject)
+
+
+def _subject(action: Action) -> str:
+    """A double tap on a control is as good as a tap."""
+    return str(action.selector or action)

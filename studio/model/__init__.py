@@ -1,0 +1,1 @@
+"""Talking to a language model over either of the OpenAI APIs."""

@@ -1,0 +1,131 @@
+"""One request through the `openai` client. This is the only module that imports it."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from typing import Any
+
+import httpx2
+import openai
+
+from studio.model import failures
+from studio.model.address import is_loopback, is_openai
+from studio.model.chat import ChatExchange
+from studio.model.conversation import Fragment, Prompt, Reply
+from studio.model.endpoint import Endpoint
+from studio.model.responses import ResponsesExchange
+
+CONNECT_SECONDS = 10
+MOST_BYTES = 32_000_000
+_PLAIN_HEADERS = ("accept", "content-type", "user-agent")
+
+
+class Connection:
+    def __init__(self, endpoint: Endpoint, timeout: float) -> None:
+        self._endpoint = endpoint
+        self._timeout = timeout
+        self._client = openai.AsyncOpenAI(
+            base_url=endpoint.base_url,
+            # Given none, the client would take OPENAI_API_KEY to any server.
+            api_key=endpoint.key or "none",
+            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+            max_retries=0,
+            http_client=openai.DefaultAsyncHttpxClient(
+                follow_redirects=False,
+                trust_env=not is_loopback(endpoint.base_url),
+                event_hooks={"response": [self._limit_size]},
+            ),
+        )
+        # The client adds an organisation, a project and more from the environment, meant for OpenAI alone.
+        names = () if is_openai(endpoint.base_url) else self._client.default_headers
+        self._headers: dict[str, str | openai.Omit] = {
+            name: openai.omit for name in names if name.lower() not in (*_PLAIN_HEADERS, "authorization")
+        }
+        self._headers["Authorization"] = f"Bearer {endpoint.key}" if endpoint.key else openai.omit
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def ask(self, prompt: Prompt, on_fragment: Callable[[Fragment], None]) -> Reply:
+        endpoint = self._endpoint
+        try:
+            async with asyncio.timeout(self._timeout):
+                return await self._exchange(prompt, on_fragment)
+        except TimeoutError:
+            raise failures.too_slow(endpoint) from None
+        except (openai.APIConnectionError, httpx2.InvalidURL):
+            raise failures.no_connection(endpoint) from None
+        except openai.APIStatusError as error:
+            said = failures.ServerSaid(error.body, error.status_code, _retry_after(error.response))
+        except openai.APIError as error:
+            said = failures.ServerSaid(error.body)
+        except failures.ServerSaid as error:
+            said = error
+        raise failures.explain(said, endpoint)
+
+    async def _exchange(self, prompt: Prompt, on_fragment: Callable[[Fragment], None]) -> Reply:
+        endpoint = self._endpoint
+        exchange = ResponsesExchange() if endpoint.uses_responses else ChatExchange()
+        # Plain JSON both ways: the typed methods check no reply, and walk the whole history on each call.
+        stream = await self._client.post(
+            exchange.path,
+            body=exchange.request(endpoint, prompt),
+            options={"headers": self._headers},
+            cast_to=object,
+            stream=True,
+            stream_cls=openai.AsyncStream[Any],
+        )
+        try:
+            if "event-stream" in stream.response.headers.get("content-type", "").lower():
+                async for event in stream:
+                    for fragment in exchange.read_event(event):
+                        on_fragment(fragment)
+            else:
+                for fragment in exchange.read_whole(self._json_in(await stream.response.aread())):
+                    on_fragment(fragment)
+            reply = exchange.reply()
+        except (openai.APIConnectionError, httpx2.RequestError):
+            reply = None
+        except (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError):
+            raise failures.not_an_api(endpoint, "something unreadable") from None
+        finally:
+            await stream.close()
+        if reply is None:
+            raise failures.broken_off(endpoint)
+        return reply
+
+    def _json_in(self, data: bytes) -> Any:
+        if data.lstrip().startswith(b"<"):
+            raise failures.not_an_api(self._endpoint, "a web page")
+        body = json.loads(data)
+        if body.get("error"):
+            raise failures.ServerSaid(body)
+        return body
+
+    async def _limit_size(self, response: httpx2.Response) -> None:
+        assert isinstance(response.stream, httpx2.AsyncByteStream)
+        response.stream = _Limited(response.stream, self._endpoint)
+
+
+class _Limited(httpx2.AsyncByteStream):
+    def __init__(self, stream: httpx2.AsyncByteStream, endpoint: Endpoint) -> None:
+        self._stream = stream
+        self._endpoint = endpoint
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self._stream:
+            if (size := size + len(chunk)) > MOST_BYTES:
+                raise failures.too_long(self._endpoint)
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
+
+
+def _retry_after(response: httpx2.Response) -> float | None:
+    with suppress(ValueError):
+        seconds = float(response.headers.get("retry-after", ""))
+        return seconds if 0 <= seconds < 1e6 else None
+    return None
