@@ -1,4 +1,4 @@
-"""The loop: show the model the screen, check its call, have it approved, perform it, and say what came of it."""
+"""The loop: show the model the screen, check its call, have it approved, perform it, and report back."""
 
 import time
 from collections.abc import Callable

@@ -32,7 +32,7 @@ class Caution:
         self._bad_replies, self._repeats = 0, self._repeats + 1 if is_repeat else 0
         if self._repeats >= MOST_REPEATS:
             raise StepFailed(
-                "The model is stuck, repeating steps that lead nowhere; reword the task, or do this part by hand."
+                "The model is stuck, repeating steps that lead nowhere; reword the task, or help it by hand."
             )
         return is_repeat
 

@@ -61,6 +61,7 @@ def _offer_of(action: type[Action]) -> Offer:
     schemas = declared.get("properties", {})
     arguments: Json = {}
     required = set()
+    schema: Json
     for name, info in action.model_fields.items():
         is_required = info.is_required() or name == action.short
         if name == action.selector_field():

@@ -27,7 +27,8 @@ class ServerSaid(Exception):
         fields = error if isinstance(error, dict) else {"message": error}
         self.message = str(fields.get("message") or fields.get("detail") or "")
         self.codes = f"{fields.get('code')} {fields.get('type')}"
-        self.status = status or (fields["code"] if isinstance(fields.get("code"), int) else 0)
+        code = fields.get("code")
+        self.status = status or (code if isinstance(code, int) else 0)
         self.retry_after = retry_after
 
 
@@ -47,7 +48,7 @@ def explain(said: ServerSaid, endpoint: Endpoint) -> ModelUnreachable:
         return ModelUnreachable(sentence, "The model's rate limit was reached", said.retry_after)
     if "model_not_found" in codes or (status == 404 and not is_page and "model" in message.lower()):
         return ModelUnreachable(
-            f"{server} has no model called {model} that you may use; choose another in Settings or with --model."
+            f"{server} has no model called {model} for you; choose another in Settings or with --model."
         )
     if status == 413 or _OVERFLOW.search(f"{codes} {message}"):
         return ModelUnreachable(
@@ -73,7 +74,7 @@ def not_an_api(endpoint: Endpoint, answer: str) -> ModelUnreachable:
 
 def no_connection(endpoint: Endpoint) -> ModelUnreachable:
     return ModelUnreachable(
-        f"The model at {endpoint.base_url} cannot be reached; check the base URL, the server and the network.",
+        f"The model at {endpoint.base_url} cannot be reached; check the base URL, server and network.",
         "The model cannot be reached",
     )
 
