@@ -1,0 +1,1 @@
+"""The conversation: its messages, cards and input line."""

@@ -1,0 +1,90 @@
+"""One proposed step, waiting for the user's decision."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame
+
+from widgets.look.parts import STRETCH, Button, Glyph, Label, Paragraph, column, field, frame, is_enter, row
+
+_ARMING_MILLISECONDS = 700
+"""A risky card takes no approval sooner, so a click or key meant for the card before cannot land on it."""
+
+
+class ProposalCard(QFrame):
+    decided = Signal(str)
+    """With `run`, `skip`, `rest` or `stop`."""
+    edited = Signal(str)
+
+    def __init__(self, what: str, why: str, risk: str | None, as_typed: str) -> None:
+        super().__init__()
+        self.is_risky = risk is not None
+        self.setProperty("kind", "risky" if self.is_risky else "card")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName(f"{'Risky step' if self.is_risky else 'Proposed step'}: {what}")
+        self.setAccessibleDescription(" ".join(filter(None, (why, risk))))
+        self.what, self.why = Paragraph(what, "title"), Paragraph(why, "muted")
+        self.risk, self.error = Paragraph(risk or "", "warning"), Paragraph(kind="bad")
+
+        self.run_button = Button("Run", "play-fill", "primary", "Ctrl+Enter" if self.is_risky else "Enter")
+        self.edit_button = Button("Edit", tip="Change this step (Alt+E)")
+        self.skip_button = Button("Skip", tip="Leave this step out (Alt+S)")
+        self.rest_button = Button(
+            "Run the rest", tip="Go on without asking, except before a risky step (Alt+R)"
+        )
+        self.stop_button = Button("Stop", kind="quiet", tip="Esc")
+        choices = {
+            "run": self.run_button,
+            "skip": self.skip_button,
+            "rest": self.rest_button,
+            "stop": self.stop_button,
+        }
+        for choice, button in choices.items():
+            button.clicked.connect(lambda _=False, choice=choice: self.decided.emit(choice))
+        self.edit_button.clicked.connect(lambda: self._show_editor(True))
+        self.edit_button.setShortcut("Alt+E")
+        self.skip_button.setShortcut("Alt+S")
+        self.rest_button.setShortcut("Alt+R")
+        approving = (self.run_button, self.edit_button, self.skip_button, self.rest_button)
+        self._choices = frame("", row(*approving, STRETCH, self.stop_button, gap=6))
+
+        self.editor = field("The step, as typed text", kind="code")
+        self.editor.setText(as_typed)
+        self.apply_button, self.back_button = Button("Run this", kind="primary"), Button("Back")
+        self.apply_button.clicked.connect(lambda: self.edited.emit(self.editor.text()))
+        self.back_button.clicked.connect(lambda: self._show_editor(False))
+        self._editing = frame("", row(self.editor, self.apply_button, self.back_button, gap=6))
+
+        heading = Label(
+            "Risky step · Ctrl+Enter runs it" if self.is_risky else "Next step · Enter runs it", "caption"
+        )
+        glyph = Glyph("warning-fill", "warning", 14) if self.is_risky else Glyph("cursor-fill", "accent", 14)
+        parts = (self.what, self.why, self.risk, self._choices, self._editing, self.error)
+        self.setLayout(column(row(glyph, heading, STRETCH, gap=6), *parts, gap=7, margin=12))
+        for label in (self.why, self.risk, self.error):
+            label.say(label.text())
+        self._editing.hide()
+        if self.is_risky:
+            self._arm(False)
+            QTimer.singleShot(_ARMING_MILLISECONDS, self, lambda: self._arm(True))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not is_enter(event):
+            super().keyPressEvent(event)
+            return
+        is_meant = not self.is_risky or bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+        if event.isAutoRepeat():
+            return
+        if self._editing.isVisible():
+            self.apply_button.click()
+        elif is_meant:
+            self.run_button.click()
+
+    def _arm(self, armed: bool) -> None:
+        self.run_button.setEnabled(armed)
+        self.rest_button.setEnabled(armed)
+
+    def _show_editor(self, shown: bool) -> None:
+        self._editing.setVisible(shown)
+        (self.editor if shown else self).setFocus()
+        self._choices.setVisible(not shown)
+        self.error.say("")

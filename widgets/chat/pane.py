@@ -1,0 +1,143 @@
+"""The transcript, the card that waits for a decision, and the line to type in."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QLineEdit, QScrollArea, QWidget
+
+from widgets.chat.card import ProposalCard
+from widgets.look.parts import STRETCH, Button, Glyph, Paragraph, column, field, frame, row
+from widgets.look.theme import Tone
+
+Entry = TypeVar("Entry", bound=QWidget)
+_MOST_ENTRIES = 300
+"""Older ones leave the chat; the log keeps them."""
+
+
+class ChatPane(QFrame):
+    submitted = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("kind", "panel")
+        self.card: ProposalCard | None = None
+        self._stream: Paragraph | None = None
+        self._follows = True
+        self._entries = column(gap=8)
+        self.activity = Paragraph(kind="caption")
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setAccessibleName("Conversation")
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(frame("clear", column(self._entries, self.activity, STRETCH, margin=2)))
+        bar = self._scroll.verticalScrollBar()
+        bar.rangeChanged.connect(self._follow)
+        bar.actionTriggered.connect(self._note_scrolling)
+
+        self.error = Paragraph(kind="bad")
+        self.input = field("Message")
+        self.input.returnPressed.connect(self._submit)
+        self.input.textEdited.connect(lambda: self.error.say(""))
+        self.send_button = Button("", "arrow-up-bold", "primary", "Send")
+        self.send_button.clicked.connect(self._submit)
+        # The card stays in one place, outside the scrolling part, so its buttons are always in reach.
+        self._card_slot = column()
+        composer = row(self.input, self.send_button, gap=6)
+        layout = column(self._scroll, self._card_slot, self.error, composer, margin=10)
+        layout.setStretchFactor(self._scroll, 1)
+        self.setLayout(layout)
+        self.error.hide()
+        self.activity.hide()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(label.text() for label in self.findChildren(QLabel) if label.isVisibleTo(self))
+
+    def add(self, entry: Entry) -> Entry:
+        self._stream = None
+        self._entries.addWidget(entry)
+        entry.show()
+        if (
+            self._entries.count() > _MOST_ENTRIES
+            and (item := self._entries.itemAt(0))
+            and (old := item.widget())
+        ):
+            self.remove(old)
+        return entry
+
+    def remove(self, entry: QWidget) -> None:
+        if entry.isAncestorOf(QApplication.focusWidget() or self):
+            self.input.setFocus()
+        entry.hide()
+        entry.setParent(None)
+        entry.deleteLater()
+
+    def add_mine(self, text: str) -> None:
+        self._follows = True
+        bubble = Paragraph(text, "mine")
+        bubble.setMaximumWidth(self.fontMetrics().horizontalAdvance(text) + 36)
+        layout = row(STRETCH, bubble)
+        layout.setStretchFactor(bubble, 8)
+        self.add(frame("", layout))
+
+    def add_line(self, glyph: str, tone: Tone, text: str, kind: str = "") -> Paragraph:
+        words = Paragraph(text, kind)
+        layout = row(column(Glyph(glyph, tone, 16), STRETCH), words)
+        layout.setStretchFactor(words, 1)
+        self.add(frame("", layout))
+        return words
+
+    def stream(self, piece: str) -> None:
+        """Add to the model's message, or begin one."""
+        if self._stream is not None:
+            self._stream.setText(self._stream.text() + piece)
+        elif piece.strip():
+            self._stream = self.add_line("sparkle-fill", "accent", piece.lstrip())
+
+    def show_card(self, card: ProposalCard | None) -> None:
+        if self.card is not None:
+            self.remove(self.card)
+        self.card, self._stream = card, None
+        if card is not None:
+            self._card_slot.addWidget(card)
+            card.show()
+            typing = QApplication.focusWidget()
+            if not (isinstance(typing, QLineEdit) and typing.isModified() and typing.text()):
+                card.setFocus()
+            self._chain_tabs(card)
+
+    def prompt(self, placeholder: str, is_secret: bool = False) -> None:
+        if self.input.echoMode() == QLineEdit.EchoMode.Password:
+            self.accept_input()
+        self.input.setPlaceholderText(placeholder)
+        self.input.setEchoMode(QLineEdit.EchoMode.Password if is_secret else QLineEdit.EchoMode.Normal)
+
+    def accept_input(self) -> None:
+        # Unlike `clear`, this also empties the undo history, which may hold a password.
+        self.input.setText("")
+        self.error.say("")
+
+    def redact(self, mask: Callable[[str], str]) -> None:
+        for label in self._scroll.findChildren(QLabel):
+            if (masked := mask(label.text())) != label.text():
+                label.setText(masked)
+
+    def _chain_tabs(self, card: ProposalCard) -> None:
+        """Widgets made late would otherwise come last in the whole window."""
+        buttons = (card.run_button, card.edit_button, card.skip_button, card.rest_button, card.stop_button)
+        previous: QWidget = self._scroll
+        for widget in (card, *buttons, card.editor, card.apply_button, card.back_button):
+            QWidget.setTabOrder(previous, widget)
+            previous = widget
+
+    def _submit(self) -> None:
+        if self.input.text().strip():
+            self.submitted.emit(self.input.text())
+
+    def _follow(self, _: int, end: int) -> None:
+        if self._follows:
+            self._scroll.verticalScrollBar().setValue(end)
+
+    def _note_scrolling(self) -> None:
+        bar = self._scroll.verticalScrollBar()
+        self._follows = bar.sliderPosition() >= bar.maximum()

@@ -1,0 +1,1 @@
+"""Dialogs. Each is opened with `open()` and answers through signals."""

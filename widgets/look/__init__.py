@@ -1,0 +1,1 @@
+"""Colours, styles, and the small parts that every view is made of."""

@@ -1,0 +1,119 @@
+"""A list whose entries are drawn as tiles: a picture or an icon, a title, and a line of detail."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from widgets.look.parts import icon, plain_tip
+from widgets.look.theme import Tone, colour, colours
+
+Index = QModelIndex | QPersistentModelIndex
+_PAD = 10
+
+
+@dataclass(frozen=True)
+class Tile:
+    title: str
+    detail: str
+    glyph: str
+    tone: Tone = "muted"
+    picture: QImage | None = None
+    tip: str = ""
+
+
+class TileList(QListWidget):
+    """Runs downwards, or as a strip of tall tiles from left to right."""
+
+    def __init__(self, name: str, strip: bool = False) -> None:
+        super().__init__()
+        self.tiles: list[Tile] = []
+        self.is_strip = strip
+        self.setAccessibleName(name)
+        self.setItemDelegate(_TilePainter(self))
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setResizeMode(self.ResizeMode.Adjust)
+        if strip:
+            self.setFlow(self.Flow.LeftToRight)
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        else:
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def add(self, tile: Tile) -> None:
+        self.tiles.append(tile)
+        item = QListWidgetItem(f"{tile.title}, {tile.detail}")
+        item.setToolTip(plain_tip("\n".join(filter(None, (tile.title, tile.tip)))))
+        self.addItem(item)
+
+    def show_tiles(self, tiles: list[Tile]) -> None:
+        self.clear()
+        self.tiles = []
+        for tile in tiles:
+            self.add(tile)
+
+
+class _TilePainter(QStyledItemDelegate):
+    def __init__(self, view: TileList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        line = self._view.fontMetrics().height()
+        if self._view.is_strip:
+            return QSize(13 * line, min(self._view.maximumViewportSize().height() - _PAD, 9 * line))
+        return QSize(1, 2 * line + 2 * _PAD)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        tile, is_strip, theme = self._view.tiles[index.row()], self._view.is_strip, colours()
+        rect = option.rect.adjusted(2, 2, -6 if is_strip else -2, -1)
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        if selected or is_strip:
+            painter.fillPath(_rounded(rect, 9), QColor(theme.accent_soft if selected else theme.sunken))
+        if is_strip:
+            self._paint_tall(painter, tile, rect.adjusted(_PAD, _PAD, -_PAD, -_PAD))
+        else:
+            self._paint_row(painter, tile, rect.adjusted(_PAD, _PAD - 2, -_PAD, 2 - _PAD))
+        painter.restore()
+
+    def _paint_row(self, painter: QPainter, tile: Tile, rect: QRect) -> None:
+        icon(tile.glyph, tile.tone).paint(painter, QRect(rect.left(), rect.center().y() - 9, 20, 20))
+        rect = rect.adjusted(30, 0, 0, 0)
+        _line(painter, rect, tile.title, "text", Qt.AlignmentFlag.AlignTop)
+        _line(painter, rect, tile.detail, "muted", Qt.AlignmentFlag.AlignBottom)
+
+    def _paint_tall(self, painter: QPainter, tile: Tile, rect: QRect) -> None:
+        if tile.picture is not None:
+            room = QSize(rect.width() // 3, rect.height())
+            place = QRect(
+                rect.topLeft(), tile.picture.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+            )
+            painter.setClipPath(_rounded(place, 6))
+            painter.drawImage(place, tile.picture)
+            painter.setClipping(False)
+            painter.strokePath(_rounded(place, 6), QColor(colours().border))
+            rect = rect.adjusted(place.width() + _PAD, 0, 0, 0)
+        metrics = painter.fontMetrics()
+        whole_lines = (rect.height() - metrics.height() - 4) // metrics.lineSpacing() * metrics.lineSpacing()
+        painter.setPen(colour("text"))
+        painter.drawText(
+            QRect(rect.topLeft(), QSize(rect.width(), whole_lines)), Qt.TextFlag.TextWordWrap, tile.title
+        )
+        icon(tile.glyph, tile.tone).paint(painter, QRect(rect.left(), rect.bottom() - 15, 16, 16))
+        _line(painter, rect.adjusted(20, 0, 4, 0), tile.detail, "muted", Qt.AlignmentFlag.AlignBottom)
+
+
+def _line(painter: QPainter, rect: QRect, text: str, tone: Tone, alignment: Qt.AlignmentFlag) -> None:
+    painter.setPen(colour(tone))
+    painter.drawText(
+        rect, alignment, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+    )
+
+
+def _rounded(rect: QRect, radius: int) -> QPainterPath:
+    path = QPainterPath()
+    path.addRoundedRect(rect, radius, radius)
+    return path

@@ -1,0 +1,97 @@
+"""Where each pane sits, and the keys that reach them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from widgets.chat.pane import ChatPane
+from widgets.look.parts import column, icon
+from widgets.phone.inspector import Inspector
+from widgets.phone.pane import PhonePane
+from widgets.shelf.shelf import Shelf
+from widgets.status_bar import StatusBar
+from widgets.top_bar import TopBar
+
+_GAP = 10
+_READING_SHARE = 0.68
+"""How much of the height a bug report gets."""
+
+
+class MainWindow(QWidget):
+    stop_wanted = Signal()
+    close_wanted = Signal()
+    """The window stays open until its owner hides it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("Tapdeck[*]")
+        self.setWindowIcon(icon("device-mobile-fill", "accent"))
+        self.top_bar, self.phone, self.inspector = TopBar(), PhonePane(), Inspector()
+        self.chat, self.shelf, self.status = ChatPane(), Shelf(), StatusBar()
+        self.chat.setMinimumWidth(28 * self.fontMetrics().height())
+        upper = _split(Qt.Orientation.Horizontal, (self.inspector, 380), (self.chat, 560))
+        self._rows = _split(Qt.Orientation.Vertical, (upper, 450), (self.shelf, 180))
+        self._usual_rows: list[int] | None = None
+        columns = _split(Qt.Orientation.Horizontal, (self.phone, 296), (self._rows, 950))
+        layout = column(self.top_bar, columns, self.status, gap=_GAP)
+        layout.setContentsMargins(12, _GAP, 12, 4)
+        layout.setStretchFactor(columns, 1)
+        self.setLayout(layout)
+        self.resize(1280, 720)
+        self.top_bar.stop_button.clicked.connect(self.stop_wanted)
+        self.shelf.turned.connect(self.fit_shelf)
+        self._bind_keys()
+        self.chat.input.setFocus()
+
+    def fit_shelf(self) -> None:
+        """A report needs room, which it gives back when another tab is chosen."""
+        is_reading = self.shelf.page is self.shelf.bugs and self.shelf.bugs.listing.count() > 0
+        if is_reading and self._usual_rows is None:
+            self._usual_rows = self._rows.sizes()
+            total = sum(self._usual_rows)
+            height = max(self._usual_rows[1], round(total * _READING_SHARE))
+            self._rows.setSizes([total - height, height])
+        elif not is_reading and self._usual_rows is not None:
+            self._rows.setSizes(self._usual_rows)
+            self._usual_rows = None
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.isVisible():
+            event.ignore()
+            self.close_wanted.emit()
+
+    def _bind_keys(self) -> None:
+        bar, shelf = self.top_bar, self.shelf
+        keys: dict[str, Callable[[], object]] = {
+            "Esc": self.stop_wanted.emit,
+            "F1": bar.tour_button.click,
+            "F5": bar.play_button.click,
+            "F10": bar.step_button.click,
+            "Ctrl+P": bar.picker.click,
+            "Ctrl+,": bar.settings_button.click,
+            "Ctrl+L": lambda: (self.chat.card or self.chat.input).setFocus(),
+            "Ctrl+F": self.inspector.search.setFocus,
+            "Ctrl+S": shelf.steps.save_button.click,
+            "Ctrl+O": shelf.macros.open_button.click,
+            "Ctrl+Q": self.close_wanted.emit,
+        }
+        keys |= {f"Ctrl+{place + 1}": partial(self._open_tab, place) for place in range(len(shelf.pages))}
+        for key, effect in keys.items():
+            shortcut = QShortcut(QKeySequence(key), self)
+            shortcut.setAutoRepeat(False)
+            shortcut.activated.connect(effect)
+
+    def _open_tab(self, place: int) -> None:
+        self.shelf.tabs.setCurrentIndex(place)
+        self.shelf.tabs.setFocus()
+
+
+def _split(orientation: Qt.Orientation, *panes: tuple[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=_GAP)
+    for pane, _ in panes:
+        splitter.addWidget(pane)
+    splitter.setSizes([size for _, size in panes])
+    return splitter

@@ -1,0 +1,1 @@
+"""Views of the phone: its picture and its tree."""

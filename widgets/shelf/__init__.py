@@ -1,0 +1,1 @@
+"""The tabs below the chat: steps, macros, bugs and the log."""

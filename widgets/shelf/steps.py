@@ -1,0 +1,26 @@
+"""The steps done so far, as a strip of thumbnails."""
+
+from widgets.look.parts import Button, EmptyState
+from widgets.look.tiles import Tile, TileList
+from widgets.shelf.page import Page
+
+
+class StepsPage(Page):
+    def __init__(self) -> None:
+        strip = TileList("Steps", strip=True)
+        clear = Button("Clear", "trash", "quiet")
+        save = Button(
+            "Save as macro", "floppy-disk", tip="Keep these steps, to replay with no model (Ctrl+S)"
+        )
+        advice = "Ask for something, type a step, or click the phone. What works can be saved as a macro."
+        super().__init__(EmptyState("film-strip", "No steps yet", advice), strip, clear, save)
+        self.strip, self.clear_button, self.save_button = strip, clear, save
+
+    def add(self, tile: Tile) -> None:
+        self.strip.add(tile)
+        self.set_filled(True)
+        self.strip.scrollToItem(self.strip.item(self.strip.count() - 1))
+
+    def show_tiles(self, tiles: list[Tile]) -> None:
+        self.strip.show_tiles(tiles)
+        self.set_filled(bool(tiles))
