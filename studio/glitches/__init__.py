@@ -1,0 +1,1 @@
+"""Telling an app's glitches from its healthy behaviour, from transitions alone."""

@@ -1,0 +1,87 @@
+"""Fields that lose, double or reorder what is typed: `input-mismatch`."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from devices.actions.keyboard import Type
+from devices.screen.text import fold, quoted
+from devices.session.secrets import REFERENCE
+from studio.glitches.glitch import Episode, Glitch
+
+_METHODS = {"android": "The text was set in one go.", "ios": "The text was sent key by key."}
+_ENDED_WORD = re.compile(r"[^\W\d_]+(?=\W)")
+
+
+def input_mismatch(episode: Episode) -> Glitch | None:
+    step = episode[-1]
+    if not isinstance(step.action, Type) or step.mismatch is None or step.before is None:
+        return None
+    typed, shown, platform = step.action.text, step.mismatch, step.before.platform
+    # Masking cannot recognise a damaged secret, so a report would give most of it away.
+    if REFERENCE.search(typed) or (step.target and step.target.subject.password):
+        return None
+    damage = damage_to(typed, shown)
+    if damage is None or (platform == "ios" and _may_be_autocorrect(fold(typed), fold(shown))):
+        return None
+    control = step.target.name if step.target else "field"
+    name = quoted(control) if step.target else "The focused field"
+    return Glitch(
+        kind="input-mismatch",
+        title=f"{name} {damage} typed characters",
+        control=control,
+        expected=f"The field reads {quoted(typed, 200)}.",
+        actual=f"It reads {quoted(shown, 200)}. {_METHODS[platform]}",
+        severity="high",
+        usual_cause="Late state overwrites a controlled field, or a formatter moves the cursor.",
+        evidence=episode,
+    )
+
+
+def damage_to(typed: str, shown: str) -> str | None:
+    """`loses`, `doubles` or `reorders`; None if a limit, a filter or a formatter explains the difference."""
+    sent, kept = _plain(typed), _plain(shown)
+    # A formatter adds characters of a sort that was not typed, and a filter takes out all of a sort.
+    shared = set(map(_sort, sent)) & set(map(_sort, kept))
+    sent, kept = ("".join(c for c in text if _sort(c) in shared) for text in (sent, kept))
+    if not any(map(str.isalpha, sent)):
+        # Numbers are padded with zeros and punctuated afresh.
+        sent, kept = (re.sub(r"\D", "", text) for text in (sent, kept))
+        if re.sub("0", "", sent) == re.sub("0", "", kept) and _pads(typed, shown):
+            return None
+    if sent.startswith(kept):
+        return None
+    if _is_within(kept, sent):
+        return "loses"
+    if _is_within(sent, kept) and set(sent) == set(kept):
+        return "doubles"
+    return "reorders" if sorted(sent) == sorted(kept) else None
+
+
+def _plain(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", fold(text)) if not unicodedata.combining(c))
+
+
+def _sort(character: str) -> str:
+    if character.isalpha():
+        return "latin" if character.isascii() else "letter"
+    return "digit" if character.isdigit() else character
+
+
+def _pads(typed: str, shown: str) -> bool:
+    """Whether only zeros at the ends of numbers can have come or gone, as in `1/2` and `01/02`."""
+    was, now = (re.sub(r"\D|(?<!\d)0+|0+(?!\d)", "", text) for text in (typed, shown))
+    return was == now or _is_within(re.sub(r"\D", "", typed).strip("0"), re.sub(r"\D", "", shown))
+
+
+def _is_within(part: Iterable[str], whole: str) -> bool:
+    rest = iter(whole)
+    return all(character in rest for character in part)
+
+
+def _may_be_autocorrect(typed: str, shown: str) -> bool:
+    """A keyboard corrects a word when a space or a mark ends it, and by a letter or two."""
+    if _ENDED_WORD.sub("a", typed) != _ENDED_WORD.sub("a", shown):
+        return False
+    pairs = zip(_ENDED_WORD.findall(typed), _ENDED_WORD.findall(shown), strict=False)
+    return all(abs(len(was) - len(now)) <= 2 for was, now in pairs)

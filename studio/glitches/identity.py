@@ -1,0 +1,40 @@
+"""Which glitches are the same bug, and what to call it."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import count
+
+from devices.screen.model import Screen
+from devices.screen.outline import outline_of
+from devices.selectors.naming import best_selector
+from studio.glitches.glitch import Glitch
+
+_LONGEST_SLUG = 40
+
+
+def heading_of(screen: Screen) -> str:
+    """The first plain text, which on most pages is the title."""
+    return next((item.label for item in outline_of(screen).items if item.role == "text"), "")
+
+
+def key_of(glitch: Glitch) -> str:
+    """Equal for the same glitch of the same control on the same page, in any run."""
+    step = glitch.evidence[0]
+    parts = [glitch.kind, step.app_before, glitch.control]
+    if step.before is not None:
+        parts += [step.before.platform, re.sub(r"\d+", "0", heading_of(step.before))]
+        if step.target is not None:
+            parts.append(str(best_selector(step.before, step.target.subject)))
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def names_for(kind: str, control: str, key: str) -> Iterator[str]:
+    """Folder names, best first. Lower-case ASCII means the same on every file system."""
+    letters = "".join(c for c in unicodedata.normalize("NFKD", control) if not unicodedata.combining(c))
+    slug = "-".join(re.findall("[a-z0-9]+", letters.casefold()))[:_LONGEST_SLUG].strip("-")
+    if slug:
+        yield f"{kind}-{slug}"
+    yield (unique := "-".join(filter(None, (kind, slug, key[:6]))))
+    yield from (f"{unique}-{number}" for number in count(2))

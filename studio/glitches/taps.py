@@ -1,0 +1,70 @@
+"""Controls that ignore a tap: `second-tap` and `dead-control`."""
+
+from devices.actions.touch import Tap
+from devices.screen.text import quoted
+from devices.selectors.matching import Match
+from devices.session.transition import Transition
+from studio.glitches.glitch import Episode, Glitch
+from studio.glitches.quiet import asks_for_a_hold, works_unseen
+
+_PROMPT_SECONDS = 2
+
+
+def ignored_target(tap: Transition) -> Match | None:
+    """The control that took this tap in silence, if a healthy one would have answered."""
+    target = tap.target
+    if not isinstance(tap.action, Tap) or tap.answer != "silent" or target is None:
+        return None
+    control = target.control
+    if control is None or not (control.enabled and target.element.enabled):
+        return None
+    takes_taps = control.clickable or control.checked is not None
+    if not takes_taps or control.role in ("slider", "picker"):
+        return None
+    is_chosen = control.selected or target.element.selected or (control.role == "radio" and control.checked)
+    return None if is_chosen or works_unseen(target) or asks_for_a_hold(target) else target
+
+
+def second_tap(episode: Episode) -> Glitch | None:
+    first, last = episode[0], episode[-1]
+    target = ignored_target(first)
+    if target is None or not isinstance(last.action, Tap) or last.answer != "answered":
+        return None
+    name = quoted(target.name)
+    doubt = " That may be a late answer to the first." if last.answer_seconds > _PROMPT_SECONDS else ""
+    return Glitch(
+        kind="second-tap",
+        title=f"{name} works only on the second tap",
+        control=target.name,
+        expected=f"One tap on {name} gets an answer.",
+        actual=(
+            f"Nothing changed for {first.answer_seconds:.1f} s after the first tap. "
+            f"The second was answered in {last.answer_seconds:.2f} s.{doubt}"
+        ),
+        severity="medium",
+        usual_cause=(
+            "The control takes the focus before it takes clicks, has hover logic that a touch sets off, "
+            "or has a handler that is attached late or reads stale state."
+        ),
+        evidence=episode,
+    )
+
+
+def dead_control(episode: Episode) -> Glitch | None:
+    target = ignored_target(episode[0])
+    # Some toolkits call a control clickable when it only has a long press.
+    if target is None or target.subject.long_clickable or any(step.answer != "silent" for step in episode):
+        return None
+    name = quoted(target.name)
+    waits = " and ".join(f"{step.answer_seconds:.1f} s" for step in episode)
+    tries = "It was not tried again." if len(episode) == 1 else "It was tried twice."
+    return Glitch(
+        kind="dead-control",
+        title=f"{name} does nothing when tapped",
+        control=target.name,
+        expected=f"A tap on {name}, which is enabled and uncovered, gets an answer.",
+        actual=f"The phone took the tap, but neither the tree nor the picture changed in {waits}. {tries}",
+        severity="high",
+        usual_cause="It has no handler, its handler swallows an exception, or a parent takes the touch.",
+        evidence=episode,
+    )

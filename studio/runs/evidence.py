@@ -1,0 +1,67 @@
+"""Keeping what a step saw: small pictures for every step, and everything for a failed one."""
+
+from devices.screen.geometry import Box
+from devices.screen.model import Screen
+from devices.session.secrets import Secrets
+from devices.session.transition import Transition
+from studio.reports.pictures import marked
+from studio.reports.plain import plain
+from studio.runs.folder import ResultsFolder
+
+
+def picture_before(step: Transition, longest: int | None = None) -> bytes | None:
+    return _marked(step.picture_before, _target_box(step), longest)
+
+
+def picture_after(step: Transition, longest: int | None = None, ringed: bool = False) -> bytes | None:
+    return _marked(step.picture_after, _target_after(step) if ringed else None, longest)
+
+
+def write_tree(folder: ResultsFolder, stem: str, screen: Screen, secrets: Secrets) -> str:
+    """Returns the file's name."""
+    name = stem + (".json" if screen.source.startswith("{") else ".xml")
+    folder.write(name, secrets.mask_screen(screen).source)
+    return name
+
+
+def write_log(folder: ResultsFolder, name: str, lines: list[str], secrets: Secrets) -> str:
+    folder.write(name, plain(secrets.mask("".join(f"{line}\n" for line in lines))))
+    return name
+
+
+def write_failure(
+    folder: ResultsFolder, place: str, step: Transition | None, log: list[str], secrets: Secrets
+) -> dict[str, str]:
+    """Returns the names of the files, by what they hold."""
+    while not folder.is_free(place, ("screen", "tree", "log")):
+        place += "-new"
+    files = {}
+    if step is not None and (picture := picture_after(step, ringed=True) or picture_before(step)):
+        files["picture"] = f"{place}/screen.jpg"
+        folder.write(files["picture"], picture)
+    if step is not None and (screen := step.after or step.before):
+        files["tree"] = write_tree(folder, f"{place}/tree", screen, secrets)
+    return files | {"log": write_log(folder, f"{place}/log.txt", log, secrets)}
+
+
+def _marked(picture: bytes | None, box: Box | None, longest: int | None) -> bytes | None:
+    return marked(picture, box, longest) if picture else None
+
+
+def _target_box(step: Transition) -> Box | None:
+    target = step.target
+    if target is None or step.before is None:
+        return None
+    if target.point is not None:
+        (x, y), reach = target.point, step.before.box.width // 25
+        return Box(x - reach, y - reach, x + reach, y + reach)
+    return (target.subject if step.action.is_input else target.element).box
+
+
+def _target_after(step: Transition) -> Box | None:
+    """The target's place, if it is still there."""
+    if step.target is None or step.after is None:
+        return None
+    was = step.target.subject
+    stayed = any((now.kind, now.id, now.box) == (was.kind, was.id, was.box) for now in step.after.content)
+    return _target_box(step) if stayed else None

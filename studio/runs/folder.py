@@ -1,0 +1,103 @@
+"""The results folder, which may be reused and may hold the user's own files."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from devices.errors import InvalidInput
+
+LEDGER = ".tapdeck-results"
+"""Lists each file that was written, with its digest, so that the next run removes those and no others."""
+SUMMARIES = ("result.json", "junit.xml", "report.html")
+_DEFAULT_PARENT = Path("tapdeck-runs")
+
+
+class ResultsFolder:
+    def __init__(self, out: Path | None, started: datetime) -> None:
+        self.path = out or _DEFAULT_PARENT
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            if out is None:
+                self.path = _new_folder(self.path, f"{started:%Y-%m-%d_%H-%M-%S}")
+            self._clear()
+        except FileExistsError:
+            raise InvalidInput(f"{self.path} is a file; give `--out` a folder.") from None
+        except OSError as error:
+            raise self._unwritable(error) from None
+
+    def write(self, name: str, content: str | bytes) -> None:
+        """A reader sees the old file or the new one, never a part."""
+        data = content if isinstance(content, bytes) else content.encode(errors="replace")
+        path = self.path / name
+        partial = path.with_name(f".{path.name}.tapdeck-partial")
+        try:
+            with (self.path / LEDGER).open("a", encoding="ascii") as ledger:
+                ledger.write(json.dumps([name, _digest(data)]) + "\n")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial.write_bytes(data)
+            partial.replace(path)
+        except OSError as error:
+            with suppress(OSError):
+                partial.unlink()
+            raise self._unwritable(error) from None
+
+    def is_free(self, folder: str, stems: Iterable[str]) -> bool:
+        """Whether files with these names, less their endings, can go there and replace nothing."""
+        path = self.path / folder
+        return not path.is_file() and not any(any(path.glob(f"{stem}.*")) for stem in stems)
+
+    def _clear(self) -> None:
+        written = self._ledger()
+        for name in SUMMARIES:
+            if name not in written and (self.path / name).exists():
+                raise InvalidInput(
+                    f"{self.path / name} was not written by Tapdeck; move it, or give `--out` another folder."
+                )
+        root = self.path.resolve()
+        for name, digests in written.items():
+            path = (root / name).resolve()
+            # An edited file, such as a repro.yaml that was worked on, is the user's now.
+            if root in path.parents and path.is_file() and (name in SUMMARIES or _holds(path, digests)):
+                path.unlink()
+                with suppress(OSError):
+                    for parent in path.parents[: path.parents.index(root)]:
+                        parent.rmdir()
+        (self.path / LEDGER).write_bytes(b"")
+
+    def _ledger(self) -> dict[str, set[str]]:
+        written: dict[str, set[str]] = {}
+        with suppress(FileNotFoundError):
+            for line in (self.path / LEDGER).read_bytes().splitlines():
+                with suppress(ValueError, TypeError):
+                    name, digest = json.loads(line)
+                    written.setdefault(str(name), set()).add(digest)
+        return written
+
+    def _unwritable(self, error: OSError) -> InvalidInput:
+        return InvalidInput(
+            f"The results cannot be written to {self.path} ({error.strerror}); give `--out` another folder."
+        )
+
+
+def _new_folder(parent: Path, name: str) -> Path:
+    numbers = count(2)
+    path = parent / name
+    while True:
+        try:
+            path.mkdir()
+        except FileExistsError:
+            path = parent / f"{name}_{next(numbers)}"
+        else:
+            return path
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _holds(path: Path, digests: set[str]) -> bool:
+    return _digest(path.read_bytes()) in digests
