@@ -94,6 +94,9 @@ def _remark(tool: str, offer: Offer, given: Json) -> Remark:
 
 
 def _action(kind: type[Action], given: Json, screen: Screen) -> Action:
+    for name, info in kind.model_fields.items():
+        if isinstance(given.get(name), bool) and info.annotation is not bool:
+            raise BadCall(f"The {name} of {kind.verb} is wrong: it cannot be true or false.")
     try:
         if ELEMENT in given:
             given[str(kind.selector_field())] = _selector(kind, given.pop(ELEMENT), screen)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 Json = dict[str, Any]
+DEEPEST = 8
 
 
 @dataclass(frozen=True)
@@ -90,10 +91,9 @@ def call_from(name: object, arguments: object, id: object = None) -> Call:
         except (ValueError, RecursionError):
             arguments = False
     arguments = {} if arguments is None else arguments
-    is_usable = isinstance(arguments, dict) and _is_shallow(arguments)
     return Call(
         str(name or "unnamed"),
-        arguments if is_usable and isinstance(arguments, dict) else None,
+        arguments if isinstance(arguments, dict) and is_shallow(arguments) else None,
         str(id or uuid.uuid4().hex[:9]),
     )
 
@@ -118,6 +118,6 @@ def _changed_parts(parts: list[Json], change: Callable[[str], str]) -> list[Json
     return [part | {"text": change(part["text"])} if "text" in part else part for part in parts]
 
 
-def _is_shallow(value: object, levels: int = 8) -> bool:
+def is_shallow(value: object, levels: int = DEEPEST) -> bool:
     inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return levels > 0 and all(_is_shallow(item, levels - 1) for item in inner)
+    return levels > 0 and all(is_shallow(item, levels - 1) for item in inner)

@@ -7,15 +7,13 @@ from typing import Any
 
 import yaml
 
-from studio.model.conversation import Call, call_from, unique_keys
+from studio.model.conversation import DEEPEST, Call, call_from, is_shallow, unique_keys
 
 MOST_CHARACTERS = 50_000
-_DEEPEST = 8
 _NAME_KEYS = ("name", "action", "tool", "function")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")
-_BLOCK = re.compile(
-    r"<tool_call>(.*?)(?:</tool_call>|\Z)|^[ \t]*```(?:json|ya?ml|\w+$)?(.*?)```\s*?$", re.S | re.M
-)
+# A closing fence ends its line, which one inside a JSON string cannot.
+_BLOCK = re.compile(r"<tool_call>(.*?)(?:</tool_call>|\Z)|```(?:json|ya?ml)?(.*?)```[ \t\r]*$", re.S | re.M)
 
 Shorts = Mapping[str, str | None]
 """For each tool, the argument that `tool: value` fills."""
@@ -23,10 +21,12 @@ Shorts = Mapping[str, str | None]
 
 def calls_in(text: str, shorts: Shorts) -> list[Call]:
     """A call is the whole reply, or is fenced or tagged. One that prose merely mentions is none."""
-    said = text.rpartition("</think>")[2].partition("<think>")[0]
+    said = text.strip()
+    # Text to be typed may itself hold a tag, so a reply that starts as data is not searched for one.
+    if not said.startswith(("{", "[", "```")):
+        said = said.rpartition("</think>")[2].partition("<think>")[0]
     if len(said) > MOST_CHARACTERS:
         return []
-    # A whole reply of JSON comes first, since text to be typed may itself hold a tag.
     blocks = [] if said.lstrip().startswith(("{", "[")) else [a or b for a, b in _BLOCK.findall(said)]
     return [call for block in blocks or [said] for call in _calls(_data(block), shorts)]
 
@@ -61,10 +61,11 @@ def _merged(call: Call, beside: dict[str, Any]) -> Call:
 def _data(text: str) -> Any:
     try:
         try:
-            return json.loads(text, strict=False, object_pairs_hook=unique_keys)
+            data = json.loads(text, strict=False, object_pairs_hook=unique_keys)
+            return data if is_shallow(data) else None
         except json.JSONDecodeError:
             events = yaml.parse(text.strip("\n"), yaml.BaseLoader)
-            roots = [_node(e, events, _DEEPEST) for e in events if isinstance(e, yaml.NodeEvent)]
+            roots = [_node(e, events, DEEPEST) for e in events if isinstance(e, yaml.NodeEvent)]
             return roots[0] if roots else None
     except (ValueError, TypeError, RecursionError, yaml.YAMLError):
         return None
