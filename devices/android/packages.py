@@ -61,10 +61,7 @@ class Packages:
             raise StepFailed(f"The phone would not stop {app}: {complaint}.")
 
     def reset(self, app: str) -> None:
-        output = self._run("pm", "clear", _app_id(app))
-        if not output:
-            raise InputUnconfirmed(f"The phone did not confirm that it erased {app}; check the app.")
-        if "Success" not in output.split():
+        if "Success" not in self._run("pm", "clear", _app_id(app)).split():
             raise StepFailed(f"The phone would not erase the data of {app}; check that it is installed.")
 
     def set_permissions(self, app: str, permissions: Mapping[str, Permission]) -> None:
@@ -106,6 +103,9 @@ class Packages:
     def _run(self, *words: str) -> str:
         try:
             output = self._phone.shell(words, _SLOW_COMMAND_SECONDS)
+            # A broken link looks like the end of the output, and these two always print something.
+            if not output and words[1] in ("start", "clear"):
+                raise NoReply("its answer was lost")
         except NoReply as error:
             raise InputUnconfirmed(
                 f"The phone did not confirm the command ({error}); look at the screen before repeating it."

@@ -79,6 +79,8 @@ class Agent:
                     raise
             return self._request("GET", path, None, known)
         except _NoReply as error:
+            if isinstance(error.__cause__, ConnectionError):
+                self._check_present()
             raise _unreadable(error) from None
 
     def send(
@@ -113,10 +115,21 @@ class Agent:
             return self._exchange(method, route, body, self._seconds + lasting)
         except _Error as error:
             if WDAInvalidSessionIdError.check(error.value):
-                with self._lock:
-                    if self._session == session:
-                        self._session = None
+                self._forget(session)
             raise error.meaning(known) or error from None
+
+    def _check_present(self) -> None:
+        """A forwarded port still accepts connections when the phone behind it is gone."""
+        try:
+            self._exchange("GET", "/status", None, self._seconds)
+        except _NoReply:
+            self._forget(self._session)
+            raise self._absent() from None
+
+    def _forget(self, session: str | None) -> None:
+        with self._lock:
+            if self._session == session:
+                self._session = None
 
     def _current_session(self) -> str:
         with self._lock:
@@ -132,7 +145,9 @@ class Agent:
             created = _value(self._exchange("POST", "/session", {"capabilities": {}}, self._seconds))
             session = f"/session/{quote(created['sessionId'], safe='')}"
             self._exchange("POST", f"{session}/appium/settings", {"settings": _SETTINGS}, self._seconds)
-        except (_NoReply, LookupError, TypeError):
+        except (_NoReply, LookupError, TypeError) as error:
+            if isinstance(error.__cause__, ConnectionError):
+                raise self._absent() from None
             raise PhoneUnreachable(
                 f"{self._address} does not start a WebDriverAgent session; "
                 "check the address, unlock the phone, or restart WebDriverAgent."
@@ -167,12 +182,15 @@ class Agent:
                 http = HTTPConnection("localhost", _USB_PORT)
                 http.sock = usbmux.tunnel(self._address, _USB_PORT)
         except (OSError, UnicodeError):
-            raise PhoneUnreachable(
-                f"WebDriverAgent does not answer at {self._address}; "
-                "start it on the phone or simulator, and leave it running."
-            ) from None
+            raise self._absent() from None
         http.sock.settimeout(seconds)
         return http
+
+    def _absent(self) -> PhoneUnreachable:
+        return PhoneUnreachable(
+            f"WebDriverAgent does not answer at {self._address}; "
+            "check that the phone is attached, then start it there and leave it running."
+        )
 
 
 def _value(reply: bytes) -> Any:

@@ -116,12 +116,10 @@ class IosDriver:
 
     def replace_text(self, text: str) -> None:
         field = self._active_field()
-        # iOS types key by key, so these would submit the form, or put the rest in another field.
-        if "\t" in text or (
-            any(end in text for end in "\r\n")
-            and self._read_field(f"{field}/name") != "XCUIElementTypeTextView"
-        ):
-            raise StepFailed("On iOS a tab or line break would leave this field; use a `press` step for it.")
+        # iOS types key by key, so these would submit the form, delete, or move on to another field.
+        keys = set(text) & set("\b\t\n\r\x7f")
+        if keys and (keys - set("\n\r") or self._read_field(f"{field}/name") != "XCUIElementTypeTextView"):
+            raise StepFailed("On iOS a tab, backspace or line break acts as a key here; use a `press` step.")
         self._agent.send(f"{field}/clear", {}, known={"stale element": _NoFocus()})
         if text:
             self._type(text)

@@ -6,8 +6,11 @@ import socket
 import socketserver
 import struct
 import threading
+import time
 from contextlib import closing, contextmanager, suppress
+from types import SimpleNamespace
 
+PAD = "com.example.pad"
 UDID = "00008110-000A1B2C3D4E5F60"
 
 
@@ -105,10 +108,69 @@ def usbmuxd(udids, agent_port=None):
     return handle
 
 
-def _relay(one, other):
+@contextmanager
+def wiretapped(demo, **options):
+    """Yields a driver for a demo phone, and the bytes that it has sent on each of its connections."""
+    sent = []
+
+    def handle(connection):
+        sent.append(record := bytearray())
+        with socket.create_connection((demo.host, demo.port)) as onward:
+            _relay(connection, onward, record.extend)
+
+    with listener(handle) as port:
+        url = f"http://{demo.host}:{port}"
+        tapped = SimpleNamespace(
+            platform=demo.platform, host=demo.host, port=port, serial=demo.serial, url=url
+        )
+        with closing(driver_for(tapped, **options)) as driver:
+            yield driver, sent
+
+
+def _relay(client, server, note=len):
     with suppress(OSError):
+        for end in (client, server):
+            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         while True:
-            for source in select.select([one, other], [], [])[0]:
+            for source in select.select([client, server], [], [])[0]:
                 if not (data := source.recv(1 << 16)):
                     return
-                (other if source is one else one).sendall(data)
+                if source is client:
+                    note(data)
+                (server if source is client else client).sendall(data)
+
+
+def pad_app():
+    """One page with a little of everything, for testing drivers. `demo.launch(PAD)` opens it."""
+    from devices.demo.app import App
+    from devices.demo.views import Button, Field, Page, Text
+
+    def page(ui):
+        def entered():
+            ui.state["entered"] = True
+
+        def changed():
+            ui.state["note"] = ui.fields["Note"]
+
+        return Page(
+            "Pad",
+            [
+                Button("Pay"),
+                Button("Toast", lambda: ui.toast("Saved")),
+                Button("More", lambda: ui.go(lambda _: Page("Details", [Text("Second page")]))),
+                Field("Note", initial="old", on_change=changed, on_enter=entered),
+            ],
+        )
+
+    return App(PAD, "Pad", page, scheme="pad", permissions=["android.permission.CAMERA"])
+
+
+def centre_of(driver, label):
+    return driver.screen().labelled(label)[-1].box.centre
+
+
+def eventually(condition, seconds=10):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
