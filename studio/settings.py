@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from devices.errors import InvalidInput
+from recordings.saving import save_macro
 from studio.model.address import normal_url
 
 VERSION = 1
@@ -47,6 +48,11 @@ class Settings(BaseModel):
     )
     tour_seen: bool = Field(False, title="Tour seen", description="Whether the first-run tour was offered.")
 
+    @field_validator("api", "effort", mode="before")
+    @classmethod
+    def _any_case(cls, choice: object) -> object:
+        return choice.strip().lower() if isinstance(choice, str) else choice
+
 
 def settings_path() -> Path:
     folder = os.environ.get("TAPDECK_CONFIG_DIR") or platformdirs.user_config_dir("tapdeck", appauthor=False)
@@ -60,18 +66,12 @@ def load_settings() -> Settings:
 
 def save_settings(settings: Settings) -> None:
     """Keeps what it does not know. Defaults are left out, so that a later release can change them."""
-    path = settings_path().resolve()
+    path = settings_path()
     stored = _read(path)
     _settings_in(stored, path)
     unknown = {name: value for name, value in stored.items() if name not in Settings.model_fields}
     content = unknown | {"version": VERSION} | settings.model_dump(exclude_defaults=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise InvalidInput(f"{path}: cannot be saved ({error.strerror}); check its folder.") from None
+    save_macro(path, json.dumps(content, indent=2) + "\n", overwrite=True)
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -94,7 +94,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise _damaged(path, str(error)) from None
     if not isinstance(stored, dict):
         raise _damaged(path, "it does not hold a JSON object")
-    if stored.get("version", VERSION) != VERSION:
+    if str(stored.get("version", VERSION)) != str(VERSION):
         raise _damaged(path, f"its `version` is not {VERSION}, so it may be from a newer Tapdeck")
     return stored
 

@@ -67,7 +67,7 @@ class Agent:
                 result = TaskResult("passed", answer=self._masked(self._pursue(task, client)))
         except (TapdeckError, KeyboardInterrupt) as raised:
             cause = raised if isinstance(raised, TapdeckError) else Stopped()
-            is_error = isinstance(cause, Unreachable | InvalidInput)
+            is_error = isinstance(cause, Unreachable | InvalidInput | Stopped)
             result = TaskResult(
                 "error" if is_error else "failed", error=self._masked(str(cause)), cause=cause
             )
@@ -159,7 +159,7 @@ class Agent:
             if isinstance(decision, Action):
                 was_edited = True
                 admit(str(decision), secrets)
-                return revealed(decision, secrets)
+                return decision
             return "run" if decision == "run" else "skip"
 
         risk = caution.risk_of(move)

@@ -1,4 +1,4 @@
-"""What the agent hands to its caller. Secrets are masked in all of it."""
+"""What the agent hands to its caller. Secrets show by name."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -28,7 +28,7 @@ class AgentEvent:
 @dataclass(frozen=True)
 class TaskResult:
     status: Literal["passed", "failed", "error"]
-    """`passed` is the model's word. `error` means that the phone, the model or a secret was not to be had."""
+    """`passed` is the model's word. `error` is a stop, or a missing phone, model or secret."""
     answer: str | None = None
     error: str | None = None
     cause: BaseException | None = None

@@ -26,7 +26,8 @@ class Offer:
         """What it observed comes first, so that the model says that before it chooses."""
         if self.action is None:
             return {"observed": _TEXT} | self.arguments
-        risk = {"risk": _nullable(_TEXT)} if self.action.is_input else {}
+        can_harm = self.action.risk is not Action.risk or self.action.doubt is not Action.doubt
+        risk = {"risk": _nullable(_TEXT)} if can_harm else {}
         return {"observed": _TEXT, "why": _TEXT} | self.arguments | risk
 
 
@@ -69,9 +70,10 @@ def _offer_of(action: type[Action]) -> Offer:
         else:
             full = schemas[name].get("anyOf", [schemas[name]])[0]
             schema = {key: full[key] for key in ("type", "enum") if key in full}
-            if schema["type"] == "object":
-                continue  # A strict schema cannot hold a free-form map.
-            if not is_required:
+            # A strict schema cannot hold a free-form map, and tuning a default is not worth its tokens.
+            if schema["type"] == "object" or (schema["type"] == "number" and not is_required):
+                continue
+            if schema["type"] == "boolean":
                 schema["description"] = info.description
         arguments[name] = schema if is_required else _nullable(schema)
         required |= {name} if is_required else set()

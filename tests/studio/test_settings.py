@@ -34,6 +34,11 @@ def test_a_file_saved_on_windows_reads_the_same(encoding):
     assert load_settings() == Settings(model="café")
 
 
+def test_a_choice_is_read_in_any_case():
+    settings_path().write_text('{"version": "1", "effort": " Low", "api": "CHAT"}')
+    assert load_settings() == Settings(effort="low", api="chat")
+
+
 @pytest.mark.parametrize(
     ("content", "words"),
     [
