@@ -43,11 +43,11 @@ def damage_to(typed: str, shown: str) -> str | None:
     sent, kept = _plain(typed), _plain(shown)
     # A formatter adds characters of a sort that was not typed, and a filter takes out all of a sort.
     shared = set(map(_sort, sent)) & set(map(_sort, kept))
-    sent, kept = ("".join(c for c in text if _sort(c) in shared) for text in (sent, kept))
+    sent, kept = (fold("".join(c for c in text if _sort(c) in shared)) for text in (sent, kept))
     if not any(map(str.isalpha, sent)):
         # Numbers are padded with zeros and punctuated afresh.
         sent, kept = (re.sub(r"\D", "", text) for text in (sent, kept))
-        if re.sub("0", "", sent) == re.sub("0", "", kept) and _pads(typed, shown):
+        if _unpadded(typed) & _unpadded(shown):
             return None
     if sent.startswith(kept):
         return None
@@ -68,10 +68,9 @@ def _sort(character: str) -> str:
     return "digit" if character.isdigit() else character
 
 
-def _pads(typed: str, shown: str) -> bool:
-    """Whether only zeros at the ends of numbers can have come or gone, as in `1/2` and `01/02`."""
-    was, now = (re.sub(r"\D|(?<!\d)0+|0+(?!\d)", "", text) for text in (typed, shown))
-    return was == now or _is_within(re.sub(r"\D", "", typed).strip("0"), re.sub(r"\D", "", shown))
+def _unpadded(text: str) -> set[str]:
+    """Its digits less the zeros around the whole, as in `$0.05`, or around each number, as in `01/02`."""
+    return {re.sub(r"\D", "", text).strip("0"), re.sub(r"\D|(?<!\d)0+|0+(?!\d)", "", text)}
 
 
 def _is_within(part: Iterable[str], whole: str) -> bool:

@@ -16,7 +16,10 @@ _UNSEEN = (
     "|sound|audio|speak|listen|pronounce|read aloud|beep|ring|vibrate|vibration|haptic|haptics"
     "|sonido|escuchar|vibrar|ouvir|écouter|vibrer|anhören|vorlesen|vibrieren|ascolta|звук|прослушать|вибрация"
 )
-_UNSEEN_UNSPACED = "复制|複製|拷贝|刷新|重新整理|朗读|振动|震動|コピー|再読み込み|更新|読み上げ|복사|새로고침|진동|คัดลอก|รีเฟรช"
+_UNSEEN_UNSPACED = (
+    "复制|複製|拷贝|刷新|重新整理|朗读|振动|震動"
+    "|コピー|再読み込み|更新|読み上げ|복사|새로고침|진동|คัดลอก|รีเฟรช"
+)
 _WORKS_UNSEEN = re.compile(rf"(?<!\w)(?:{_UNSEEN})(?!\w)|{_UNSEEN_UNSPACED}")
 _HOLD = re.compile(
     r"\b(?:hold|long[ -]?(?:press|tap|click)|double[ -]?(?:tap|click)|mantén|segure|maintenir|maintenez"

@@ -7,7 +7,8 @@ from studio.reports.plain import counted, plain
 from studio.reports.records import BugRecord
 
 # Markup, and what trackers turn into links, mentions and formulas by themselves.
-_ACTIVE = re.compile(r"[\\`*_\[\]<>#|~&$@!]|:(?=//)|(?<=www)\.", re.IGNORECASE)
+_ACTIVE = re.compile(r"[\\`*_\[\]<>#|~&$@!]|:(?=//)|(?<=www)\.|^[-+]", re.IGNORECASE)
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 LOG_LINES_SHOWN = 30
 
 
@@ -45,7 +46,7 @@ def bug_markdown(bug: BugRecord) -> str:
 
 
 def _text(text: str) -> str:
-    return _ACTIVE.sub(r"\\\g<0>", one_line(text))
+    return _LIST_NUMBER.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", one_line(text)))
 
 
 def _fenced(code: str, language: str) -> str:

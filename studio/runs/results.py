@@ -81,7 +81,7 @@ class Results:
         try:
             yield run
         except KeyboardInterrupt:
-            run.finish("failed", str(Stopped()), Stopped())
+            run.finish("error", str(Stopped()), Stopped())
         except Exception as error:
             run.finish("error", str(error) or repr(error), error)
             if not isinstance(error, TapdeckError):
@@ -91,7 +91,7 @@ class Results:
                 self.write()
 
     def never_started(self, name: str, macro: Path | None, device: str, cause: Exception) -> None:
-        record = RunRecord(name, macro and macro.as_posix(), device, "error", error=str(cause))
+        record = RunRecord(name, macro.as_posix() if macro else None, device, "error", error=str(cause))
         self._unstarted.append((record, cause))
 
     def write(self) -> ExitCode:

@@ -48,7 +48,7 @@ class Run:
         """The exception that ended the run, if one did."""
         self._session, self._scribe, self._shelf = session, scribe, shelf
         self._number, self._on_bug = number, on_bug
-        self._record = RunRecord(name, macro and macro.as_posix(), session.driver.info.serial)
+        self._record = RunRecord(name, macro.as_posix() if macro else None, session.driver.info.serial)
         self._began = time.monotonic()
         self._watch = GlitchWatch()
         self._unrecorded: deque[Transition] = deque()

@@ -1,0 +1,1 @@
+"""The `tapdeck` command: one module for each subcommand."""

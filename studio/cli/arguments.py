@@ -1,0 +1,165 @@
+"""Every command and flag. Nothing heavy is imported here, so that `--help` is instant."""
+
+from argparse import (
+    SUPPRESS,
+    Action,
+    ArgumentParser,
+    ArgumentTypeError,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from devices.errors import InvalidInput
+
+ALLOWABLE = ("glitches", "repairs", "flaky")
+_EPILOG = """\
+try it with no phone:
+  tapdeck --device demo
+  tapdeck tree --device demo
+
+exit codes:
+  0  passed
+  1  a step or the task failed, or was stopped
+  2  invalid file or usage
+  3  the phone or the model could not be reached
+  4  finished, but a glitch needs a look"""
+
+
+class _Parser(ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # With abbreviations, `--allow` would pass for `--allow-risky`.
+        super().__init__(allow_abbrev=False, formatter_class=RawDescriptionHelpFormatter, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise InvalidInput(f"{self.prog}: {message}; see `{self.prog} --help`.")
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"tapdeck {version('tapdeck')}")
+        parser.exit()
+
+
+def parse(argv: Sequence[str] | None) -> Namespace:
+    parser = _Parser(
+        prog="tapdeck",
+        description="Drive a phone: ask, watch, save, replay. With no command, opens the window.",
+        epilog=_EPILOG,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    _add_device(parser, dest="devices_before")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+    for name, summary, add_flags in (
+        ("do", "have the model do a task, asking before each action", _do),
+        ("run", "replay macros, with no model", _run),
+        ("check", "validate macros, with no phone", _check),
+        ("tree", "print the screen as the model gets it", _tree),
+        ("devices", "list the attached phones", None),
+        ("demo", "serve the demo phones to other programs", _demo),
+    ):
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if add_flags:
+            add_flags(command)
+        command.add_argument("--json", action="store_true", help="print only JSON on stdout")
+    arguments = parser.parse_args(argv)
+    devices = [*getattr(arguments, "devices_before", ()), *getattr(arguments, "devices", ())]
+    if len(devices) > 1:
+        parser.error("give `--device` once")
+    arguments.device = devices[0] if devices else None
+    return arguments
+
+
+def _do(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("task", metavar="TASK", help="what to do, in quotes")
+    _add_device(parser)
+    add("--auto", action="store_true", help="ask only before risky actions")
+    add("--allow-risky", action="store_true", help="let it spend, send or delete without asking")
+    add("--save", type=_path, metavar="FILE", help="keep what worked as a new macro")
+    add("--model", metavar="NAME", help="use this model instead of the one in the settings")
+    add("--max-steps", type=_number(1, 10_000), metavar="N", help="give up after this many steps")
+    _add_out(parser)
+
+
+def _run(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    _add_macros(parser)
+    _add_device(parser)
+    add("--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="set a parameter")
+    tags: dict[str, Any] = {"type": _listed, "action": "extend", "default": [], "metavar": "TAG"}
+    add("--tag", **tags, help="run only macros that have one of these tags")
+    add("--exclude-tag", **tags, help="leave out macros that have one of these tags")
+    add("--strict", action="store_true", help="never tap a second time")
+    add("--allow", type=_allowed, action="extend", default=[], metavar="glitches", help="exit 0 instead of 4")
+    _add_out(parser)
+
+
+def _check(parser: ArgumentParser) -> None:
+    _add_macros(parser)
+
+
+def _tree(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", type=_path, metavar="FILE", help="saved dumps; with none, the phone's screen")
+    _add_device(parser)
+    add(
+        "--find", metavar="SELECTOR", help="print only the matches of a label, or of a map such as '{id: ok}'"
+    )
+
+
+def _demo(parser: ArgumentParser) -> None:
+    port: dict[str, Any] = {"type": _number(0, 65535), "default": 0, "metavar": "PORT"}
+    parser.add_argument("--android-port", **port, help="for its adb server; by default any free port")
+    parser.add_argument("--ios-port", **port, help="for its WebDriverAgent; by default any free port")
+
+
+def _add_macros(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=_path, metavar="PATH", help="macros, or folders of them")
+
+
+def _add_device(parser: ArgumentParser, dest: str = "devices") -> None:
+    kinds = "an adb serial, an iOS UDID, a WebDriverAgent URL, demo or demo-ios"
+    parser.add_argument("--device", dest=dest, action="append", default=SUPPRESS, metavar="PHONE", help=kinds)
+
+
+def _add_out(parser: ArgumentParser) -> None:
+    where = "where the results go; by default a new folder under tapdeck-runs/"
+    parser.add_argument("--out", type=_path, metavar="DIR", help=where)
+
+
+def _path(text: str) -> Path:
+    # An empty argument is usually an unset shell variable, and must not mean the current folder.
+    if not text:
+        raise ArgumentTypeError("the path is empty")
+    return Path(text)
+
+
+def _number(least: int, most: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise ArgumentTypeError(f"give a whole number from {least} to {most}")
+        return int(text)
+
+    return number
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name.strip() and equals):
+        raise ArgumentTypeError("write it as NAME=VALUE")
+    return name.strip(), value
+
+
+def _listed(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",")]
+
+
+def _allowed(text: str) -> list[str]:
+    if unknown := set(_listed(text)).difference(ALLOWABLE):
+        raise ArgumentTypeError(f"{min(unknown)!r} is not one of {', '.join(ALLOWABLE)}")
+    return _listed(text)

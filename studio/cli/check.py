@@ -1,0 +1,35 @@
+"""`tapdeck check`: validate macros, with no phone."""
+
+from argparse import Namespace
+
+from devices.errors import InvalidInput
+from recordings.loading import load_macro, macro_files
+from studio.cli.console import Console
+from studio.reports.plain import counted
+from studio.runs.exit_codes import ExitCode
+
+
+def execute(arguments: Namespace, console: Console) -> ExitCode:
+    files, problems = [], []
+    for given in arguments.paths:
+        try:
+            files += macro_files([given])
+        except InvalidInput as problem:
+            problems.append(problem)
+    valid = 0
+    for path in dict.fromkeys(files):
+        try:
+            macro = load_macro(path)
+        except InvalidInput as problem:
+            problems.append(problem)
+            continue
+        valid += 1
+        if arguments.json:
+            console.json({"source": str(path)} | macro.understood())
+        else:
+            console.say(("good", "✓"), f" {path}  ", ("dim", counted(len(macro.all_steps), "step")))
+    for found in problems:
+        console.error(str(found))
+    if valid + len(problems) > 1:
+        console.say(f"{valid} valid, {len(problems)} broken")
+    return ExitCode.INVALID if problems else ExitCode.PASSED

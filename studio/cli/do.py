@@ -1,0 +1,125 @@
+"""`tapdeck do`: have the model do a task."""
+
+import tempfile
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+
+from devices.connect import connect
+from devices.errors import InvalidInput, TapdeckError, Unreachable
+from devices.screen.text import one_line
+from devices.session.secrets import REFERENCE
+from devices.session.session import Session
+from devices.session.transition import Transition
+from recordings.saving import save_macro
+from studio.agent.agent import DEFAULT_MAX_STEPS
+from studio.agent.events import AgentEvent
+from studio.cli import interrupts
+from studio.cli.console import Console
+from studio.cli.progress import conclude, show_bug, show_step
+from studio.cli.prompts import Prompts
+from studio.model.endpoint import NO_MODEL_HELP, Endpoint, endpoint_from
+from studio.reports.plain import counted
+from studio.runs.exit_codes import ExitCode
+from studio.runs.results import Results
+from studio.runs.run import Run
+from studio.runs.task import do_task
+from studio.settings import load_settings
+
+
+def execute(arguments: Namespace, console: Console) -> ExitCode:
+    if not arguments.task.strip():
+        raise InvalidInput('The task is empty; say what to do, as in `tapdeck do "roll the dice"`.')
+    if arguments.save is not None:
+        _require_new_file(arguments.save)
+    endpoint = endpoint_from(load_settings(), arguments.model)
+    with Results(arguments.out) as results:
+        try:
+            if endpoint is None:
+                raise Unreachable(NO_MODEL_HELP)
+            driver = connect(arguments.device)
+        except TapdeckError as error:
+            console.error(str(error))
+            results.never_started(arguments.task, None, arguments.device or "", error)
+            return conclude(console, results, arguments.json)
+        is_saved = True
+        try:
+            with Session(driver) as session:
+                run = _do(session, endpoint, results, arguments, console)
+                if arguments.save is not None:
+                    with interrupts.ignored():
+                        is_saved = _save(run, arguments.save, results, console)
+        finally:
+            code = conclude(console, results, arguments.json)
+    return code if is_saved or code == ExitCode.UNREACHABLE else ExitCode.INVALID
+
+
+def _do(
+    session: Session, endpoint: Endpoint, results: Results, arguments: Namespace, console: Console
+) -> Run:
+    console.mask = session.secrets.mask
+    prompts = Prompts(console, arguments.auto, arguments.allow_risky)
+    session.observers.append(partial(_show_transition, console))
+    with interrupts.stopping(session):
+        run = do_task(
+            session,
+            endpoint,
+            arguments.task,
+            results,
+            approver=prompts.approve,
+            ask=prompts.ask,
+            on_event=partial(_show_event, console),
+            on_bug=partial(show_bug, console),
+            max_steps=arguments.max_steps or DEFAULT_MAX_STEPS,
+            write=False,
+        )
+    if run.error:
+        console.error(run.error)
+    if run.answer and not arguments.json:
+        console.out(run.answer)
+    return run
+
+
+def _show_transition(console: Console, step: Transition) -> None:
+    show_step(console, str(step.action), step.status, step.seconds, step)
+    if step.error:
+        console.say(("dim", f"      {step.error}"))
+
+
+def _show_event(console: Console, event: AgentEvent) -> None:
+    # Streamed pieces are left out, since a secret that is split between two cannot be masked.
+    if event.kind == "waiting":
+        console.say(("warn", f"  {event.text}"))
+    elif event.kind == "refused":
+        console.say(("dim", f"  The model's call was refused: {event.text}"))
+
+
+def _require_new_file(path: Path) -> None:
+    try:
+        if path.is_symlink() or path.exists():
+            raise InvalidInput(f"{path} already exists; give `--save` a new file name, or remove it first.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise InvalidInput(
+            f"{path} cannot be written ({error.strerror}); give `--save` another place."
+        ) from None
+
+
+def _save(run: Run, path: Path, results: Results, console: Console) -> bool:
+    """False if the macro had to go elsewhere."""
+    if not len(run.recorder):
+        console.say(f"No step worked, so {path} was not written.")
+        return True
+    text, kept = run.recorder.text(one_line(run.record.name)), path
+    try:
+        save_macro(path, text)
+    except InvalidInput as problem:
+        console.error(str(problem))
+        kept = Path(tempfile.mkdtemp(prefix="rescued-", dir=results.folder), path.name)
+        save_macro(kept, text)
+    so_far = "" if run.status in ("passed", "needs_review") else "the steps so far of "
+    console.say(f"Saved {so_far}the macro as {kept}; replay it with `tapdeck run`.")
+    if names := [f"TAPDECK_SECRET_{name}" for name in dict.fromkeys(REFERENCE.findall(text))]:
+        console.say(f"A replay needs {counted(len(names), 'secret')} in the environment: {', '.join(names)}.")
+    return kept == path

@@ -1,0 +1,26 @@
+"""The entry point. A command's module is imported only when that command runs."""
+
+import signal
+from collections.abc import Sequence
+from importlib import import_module
+
+from devices.errors import Stopped, TapdeckError
+from studio.cli.arguments import parse
+from studio.cli.console import Console
+from studio.runs.exit_codes import ExitCode, exit_code_for
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    console = Console()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        arguments = parse(argv)
+        return int(import_module(f"studio.cli.{arguments.command or 'window'}").execute(arguments, console))
+    except TapdeckError as error:
+        console.error(str(error))
+        return exit_code_for(error).value
+    except KeyboardInterrupt:
+        console.error(str(Stopped()))
+        return ExitCode.FAILED.value
+    finally:
+        console.flush()
