@@ -8,6 +8,7 @@ from widgets.look.parts import STRETCH, Button, Glyph, Label, Paragraph, column,
 
 _ARMING_MILLISECONDS = 700
 """A risky card takes no approval sooner, so a click or key meant for the card before cannot land on it."""
+_MOST_CHARACTERS = 360
 
 
 class ProposalCard(QFrame):
@@ -22,8 +23,8 @@ class ProposalCard(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(f"{'Risky step' if self.is_risky else 'Proposed step'}: {what}")
         self.setAccessibleDescription(" ".join(filter(None, (why, risk))))
-        self.what, self.why = Paragraph(what, "title"), Paragraph(why, "muted")
-        self.risk, self.error = Paragraph(risk or "", "warning"), Paragraph(kind="bad")
+        self.what, self.why = Paragraph(_brief(what), "title"), Paragraph(_brief(why), "muted")
+        self.risk, self.error = Paragraph(_brief(risk or ""), "warning"), Paragraph(kind="bad")
 
         self.run_button = Button("Run", "play-fill", "primary", "Ctrl+Enter" if self.is_risky else "Enter")
         self.edit_button = Button("Edit", tip="Change this step (Alt+E)")
@@ -88,3 +89,9 @@ class ProposalCard(QFrame):
         (self.editor if shown else self).setFocus()
         self._choices.setVisible(not shown)
         self.error.say("")
+
+
+def _brief(text: str) -> str:
+    """Keeps the buttons in sight. The end stays, since that of a risk is the screen's own evidence."""
+    line, half = " ".join(text.split()), _MOST_CHARACTERS // 2
+    return line if len(line) <= _MOST_CHARACTERS else f"{line[:half]} … {line[-half:]}"

@@ -1,0 +1,80 @@
+from dataclasses import asdict
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QTextDocumentFragment
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLabel, QLineEdit, QPushButton
+
+from widgets.chat.card import ProposalCard
+from widgets.chat.note import Note
+from widgets.look import theme
+from widgets.look.tiles import Tile
+from widgets.main_window import MainWindow
+from widgets.top_bar import PhoneChoice
+
+MARKUP = "<b>R&D</b> <img src=x>"
+
+
+@pytest.fixture
+def window(shown, qapp):
+    theme.apply(qapp, theme.LIGHT)
+    yield shown(MainWindow(), (1280, 720))
+    qapp.setStyleSheet("")
+
+
+def test_text_from_outside_stays_plain(window):
+    window.chat.add_mine(MARKUP)
+    window.chat.stream(MARKUP)
+    window.chat.add(Note("bug", MARKUP, MARKUP, {}))
+    window.chat.show_card(ProposalCard(MARKUP, MARKUP, MARKUP, MARKUP))
+    window.phone.show_absence(MARKUP, MARKUP)
+    window.shelf.steps.add(Tile(MARKUP, "1 s", "bug"))
+    window.top_bar.picker.show_phones([PhoneChoice("x", MARKUP, True)], "x")
+    assert {label.textFormat() for label in window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+    tip = window.shelf.steps.strip.item(0).toolTip()
+    assert QTextDocumentFragment.fromHtml(tip).toPlainText() == MARKUP
+    assert "R&&D" in window.top_bar.picker.text()
+
+
+def test_every_control_has_a_name_and_takes_the_keyboard(window):
+    window.chat.show_card(ProposalCard("Tap", "", None, "tap: x"))
+    kinds = (QPushButton, QLineEdit, QAbstractItemView)
+    controls = [c for kind in kinds for c in window.findChildren(kind) if not isinstance(c, QHeaderView)]
+    assert [control for control in controls if not control.accessibleName()] == []
+    assert all(control.focusPolicy() & Qt.FocusPolicy.TabFocus for control in controls)
+
+
+def test_long_text_does_not_stretch_the_window(window, qtbot):
+    window.chat.add_mine("x" * 5000)
+    window.chat.show_card(ProposalCard("y" * 500, "why " * 3000, "risk " * 500, "tap: x"))
+    window.chat.error.say("z" * 500)
+    qtbot.waitUntil(window.chat.card.isVisible)
+    window.layout().activate()
+    assert window.size().toTuple() == (1280, 720)
+
+
+def test_the_theme_can_change_while_the_window_is_open(window, qapp):
+    def background():
+        return window.grab().toImage().pixelColor(2, 2).name()
+
+    assert background() == theme.LIGHT.window
+    theme.apply(qapp, theme.DARK)
+    qapp.sendPostedEvents()
+    assert background() == theme.DARK.window
+
+
+@pytest.mark.parametrize("colours", [theme.LIGHT, theme.DARK])
+def test_text_has_the_contrast_that_wcag_asks_for(colours):
+    def luminance(name):
+        channels = QColor(asdict(colours)[name]).getRgbF()[:3]
+        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    pairs = [
+        (ink, paper)
+        for ink in ("text", "muted", "accent", "good", "warning", "bad")
+        for paper in ("surface", "sunken")
+    ]
+    for pair in [*pairs, ("on_accent", "accent_fill"), ("warning", "warning_soft"), ("muted", "window")]:
+        darker, lighter = sorted(map(luminance, pair))
+        assert lighter / darker >= 4.5, pair
