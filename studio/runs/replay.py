@@ -6,6 +6,7 @@ from devices.session.options import Approver
 from devices.session.session import Session
 from recordings.macro import Macro
 from recordings.player import PlayedStep, Player
+from recordings.scope import FindSecret
 from studio.keys import find_secret
 from studio.runs.bugs import Bug
 from studio.runs.results import Results
@@ -18,6 +19,7 @@ def replay(
     results: Results,
     *,
     params: Mapping[str, str] | None = None,
+    find_secret: FindSecret = find_secret,
     strict: bool = False,
     approver: Approver | None = None,
     on_step: Callable[[PlayedStep], None] | None = None,
