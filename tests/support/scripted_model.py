@@ -21,7 +21,7 @@ KEY = "sk-scripted-0123456789"
 MODEL = "scripted"
 TOKENS_PER_REPLY = 100
 REMINDER_TASK = "Add a reminder to call John, with his number"
-DICE_TASK = "Roll the dice"
+DICE_TASK = "Roll a d20"
 
 _LINE = re.compile(r'^ *(?:(\d+) )?([a-z]+)? ?(?:"((?:[^"\\]|\\.)*)")?(?:#\S+)?(?: = "((?:[^"\\]|\\.)*)")?')
 _PHONE_NUMBER = re.compile(r"\+?\(?\d[\d ().-]{5,}\d")
@@ -160,12 +160,14 @@ def reminder_policy(view):
 
 
 def dice_policy(view):
-    """Taps the button that rolls, and again if it is told that nothing happened."""
+    """Taps "Roll d20", and again if it is told that nothing happened."""
     if "dice" not in view.app.lower():
         return call("launch", app="Dice", observed="Dice is not open.", why="The dice are in that app.")
     if view.calls and view.calls[-1][0] == "tap" and "nothing happened" not in view.outcomes[-1]:
         return call("done", observed="The dice changed.", answer="Rolled the dice.")
-    return call("tap", element=view.number("Roll"), observed="The dice are at rest.", why="This rolls them.")
+    return call(
+        "tap", element=view.number("Roll d20"), observed="The dice are at rest.", why="This rolls them."
+    )
 
 
 class ScriptedModel:
