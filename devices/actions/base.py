@@ -30,6 +30,8 @@ class Action(BaseModel):
     aims: ClassVar[Purpose | None] = None
     """Set if the selector must be on screen and ready before the action starts."""
     for_model: ClassVar[bool] = True
+    names: ClassVar[tuple[str, ...]] = ()
+    """Fields that hold a variable's name, which is not text."""
 
     def run(self, step: "Step") -> None:
         raise NotImplementedError
@@ -108,7 +110,7 @@ class Action(BaseModel):
     def with_text(self, change: Callable[[str], str]) -> Self:
         """A copy with `change` applied to every label, text and address."""
         fields = self.model_dump(by_alias=True, exclude_defaults=True)
-        changed = change_text(fields, change)
+        changed = change_text(fields, change) | {key: fields[key] for key in self.names if key in fields}
         return self if changed == fields else self.model_validate(changed)
 
     def __str__(self) -> str:

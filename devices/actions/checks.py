@@ -64,6 +64,7 @@ class Read(Check):
     """Keep an element's text in a variable."""
 
     verb = "read"
+    names = ("into",)
 
     source: Selector = Field(alias="from", description="The element.")
     into: str = Field(pattern=r"^[^\W\d]\w*$", description="The variable's name.")

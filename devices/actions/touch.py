@@ -89,5 +89,4 @@ def _is_already_active(step: "Step", target: Match) -> bool:
     control = target.subject
     if control.role == "field":
         return step.focused_field() is control
-    chosen = control.selected or target.element.selected or (control.role == "radio" and control.checked)
-    return bool(chosen)
+    return control.selected or (control.role == "radio" and control.checked is True)

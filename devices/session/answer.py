@@ -76,6 +76,7 @@ class AnswerWatch:
         was, now = looks_of(self._before.screen).get(slot), looks_of(frame.screen).get(slot)
         restlessness = self._watcher.restlessness
         if was is None or now is None:
+            self._unexplained = True
             return slot not in self._before.moving
         if slot in self._before.moving and (was.labels, was.state) == (now.labels, now.state):
             # It was moving already. If it has stopped, there is no telling what stopped it.

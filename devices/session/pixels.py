@@ -14,6 +14,7 @@ _SHRINK = 8
 _VISIBLE = 20
 _BEYOND_HIGHLIGHT = 64
 """A ripple or a pressed tint stays under this difference in a colour channel; a tick or an icon does not."""
+_TALLEST_BUTTON = 180
 _LEAST_CELLS = 3
 _LARGE_SHARE = 0.1
 _SPREAD = ImageFilter.MaxFilter(5)
@@ -24,7 +25,8 @@ class PixelWatch:
         self._before = self._last = self._small(before)
         self._thresholds = Image.new("L", self._before.size, _VISIBLE)
         for box in highlighted:
-            self._paint(box, _BEYOND_HIGHLIGHT)
+            self._paint(box, 255 if box.width > 2 * box.height else _BEYOND_HIGHLIGHT)
+            self._paint(_inside_focus_ring(box), _BEYOND_HIGHLIGHT)
         self.ignore(ignored)
         # The cells that changed in each recent picture, and all of those together.
         self._recent: list[tuple[float, Image.Image]] = []
@@ -71,6 +73,12 @@ class PixelWatch:
         size = (max(1, image.width // _SHRINK), max(1, image.height // _SHRINK))
         image.draft("RGB", size)
         return image.convert("RGB").resize(size, Image.Resampling.BOX)
+
+
+def _inside_focus_ring(box: Box) -> Box:
+    """A ring can be any colour, but keeps to a button's edge and its rounded ends."""
+    end, edge = min(box.height, _TALLEST_BUTTON) * 3 // 5, min(box.height, _TALLEST_BUTTON) // 4
+    return Box(box.left + end, box.top + edge, box.right - end, box.bottom - edge)
 
 
 def _count(cells: Image.Image) -> int:

@@ -98,7 +98,9 @@ class Session:
         """
         transition = self._attempt(action, options, approver)
         if isinstance(transition, Action):
-            return self.perform(transition, Options(timeout=options.timeout, second_tap=options.second_tap))
+            # The user edited what they were shown, where secrets were masked.
+            edited = transition.with_text(self.secrets.reveal)
+            return self.perform(edited, Options(timeout=options.timeout, second_tap=options.second_tap))
         if transition.answer == "silent" and isinstance(action, Tap):
             transition = self._after_silence(action, options, transition)
         self._publish(transition)

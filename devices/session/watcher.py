@@ -17,6 +17,7 @@ _SLOWEST_GAP = 0.12
 FRESH = 0.1
 """Seconds for which a capture is good enough to aim by."""
 _PICTURE_LIFE = 0.5
+_RECENT = 3.0
 
 
 @dataclass
@@ -56,7 +57,8 @@ class Watcher:
 
     def look(self, waited: float = 0, with_picture: bool = False) -> Frame:
         """A new capture. The longer the caller has `waited`, the less often the phone is asked."""
-        last = self.frame
+        # What changed since an old capture is not what is moving now.
+        last = self.frame if self.frame and self.frame.age < _RECENT else None
         self.pause(self._last_asked + min(_SLOWEST_GAP, _GAP + waited / 20) - time.monotonic() if last else 0)
         picture = last.picture if last and time.monotonic() - self._picture_asked < _PICTURE_LIFE else None
         fresh_picture = with_picture and (self._picture is None or self._picture.done())

@@ -14,8 +14,8 @@ def risk(screen, target):
 
 @pytest.mark.parametrize(
     "text",
-    ["Pay now", "PLACE ORDER", "Send", "Delete account", "Allow", "Jetzt kaufen", "Supprimer", "Удалить", "立即支付",
-     "削除する", "결제하기", "إرسال", "भेजें", "SİL", "Publicar"],
+    ["Pay now", "PLACE ORDER", "Send", "Delete account", "Allow", "Jetzt kaufen", "Supprimer", "Удалить",
+     "立即支付", "削除する", "결제하기", "إرسال", "भेजें", "SİL", "Publicar"],
 )  # fmt: skip
 def test_risky_labels(text):
     assert risk(android(page(button(text, band(0)))), text).startswith(f"“{text}” may ")

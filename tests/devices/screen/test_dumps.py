@@ -28,7 +28,7 @@ from tests.support.trees import (
 GREETING = dump(page(label("Grüße 😀", band(0))))
 IOS_XML = """<?xml version="1.0" encoding="UTF-8"?><AppiumAUT>
 <XCUIElementTypeApplication name="App" label="App" x="0" y="0" width="390" height="844">
- <XCUIElementTypeButton name="save" label="Save" enabled="false" visible="true" x="8" y="50" width="80" height="40"/>
+ <XCUIElementTypeButton name="save" label="Save" enabled="false" x="8" y="50" width="80" height="40"/>
  <XCUIElementTypeButton name="Back" label="Back" visible="false" x="8" y="90" width="80" height="40"/>
  <XCUIElementTypeTextField value="Email" placeholderValue="Email" x="8" y="200" width="300" height="40"/>
  <XCUIElementTypeSwitch name="Wi-Fi" label="Wi-Fi" value="1" x="8" y="300" width="50" height="30"/>

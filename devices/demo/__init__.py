@@ -1,0 +1,1 @@
+"""A simulated phone that speaks the real Android and iOS protocols on loopback."""

@@ -1,0 +1,1 @@
+"""The demo phone as adb and uiautomator2 see it."""

@@ -1,0 +1,52 @@
+"""What Android keeps beside its apps: files, the log, the clipboard and granted permissions."""
+
+import time
+from collections import defaultdict, deque
+from typing import NamedTuple
+
+from devices.demo.device import Device
+
+MODEL = "Tapdeck Demo"
+PROPERTIES = {
+    "ro.product.model": MODEL,
+    "ro.product.name": "demo",
+    "ro.product.brand": "Tapdeck",
+    "ro.product.manufacturer": "Tapdeck",
+    "ro.product.cpu.abi": "arm64-v8a",
+    "ro.build.version.release": "15",
+    "ro.build.version.sdk": "35",
+    "persist.sys.locale": "en-US",
+    "sys.boot_completed": "1",
+}
+KEY_NAMES = {3: "home", 4: "back", 24: "volume_up", 25: "volume_down", 61: "tab", 66: "enter", 67: "delete",
+             111: "escape", 187: "recent"}  # fmt: skip
+INJECTION_REFUSED = (
+    "java.lang.SecurityException: Injecting input events requires the caller to have the "
+    "INJECT_EVENTS permission"
+)
+
+
+class LogEntry(NamedTuple):
+    at: float
+    line: str
+
+
+class System:
+    def __init__(self, device: Device) -> None:
+        self.device = device
+        self.files: dict[str, bytes] = {}
+        self.entries: deque[LogEntry] = deque(maxlen=5000)
+        self.granted: defaultdict[str, set[str]] = defaultdict(set)
+        self.clipboard: str | None = None
+        self.last_toast: str | None = None
+        device.phone.on_toast = self._toast
+
+    def log(self, tag: str, text: str, level: str = "I") -> None:
+        now = time.time()
+        stamp = f"{time.strftime('%m-%d %H:%M:%S', time.localtime(now))}.{int(now % 1 * 1000):03}"
+        lines = text.splitlines()
+        self.entries.extend(LogEntry(now, f"{stamp}  1523  1561 {level} {tag:8}: {line}\n") for line in lines)
+
+    def _toast(self, text: str) -> None:
+        self.last_toast = text
+        self.log("uidumper", f"Toast: {text}", "D")

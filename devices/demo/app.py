@@ -1,0 +1,103 @@
+"""Declaring a demo app, and what its pages can do while it runs."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Protocol
+
+from devices.demo.ui.scroll import Scroll
+from devices.demo.views import Dialog, Handler, Page
+
+State = dict[str, Any]
+PageFunction = Callable[..., Page]
+
+
+@dataclass(frozen=True)
+class App:
+    id: str
+    name: str
+    first_page: PageFunction
+    state: Mapping[str, Any] = field(default_factory=dict)  # each phone gets a deep copy
+    _: KW_ONLY
+    icon: str = "application-outline"  # a Material Design Icons name
+    color: str = "#4f6bed"
+    scheme: str = ""  # the app opens URLs that start with `scheme:`
+    permissions: Sequence[str] = ()
+
+
+class System(Protocol):
+    """What the phone offers to its apps."""
+
+    @property
+    def now(self) -> float: ...
+
+    def toast(self, text: str) -> None: ...
+
+    def page_changing(self, process: "Process", forward: bool) -> None: ...
+
+
+class Process:
+    """A running app: everything that a force-stop throws away."""
+
+    def __init__(self, app: App, state: State, system: System, pid: int) -> None:
+        self.app = app
+        self.state = state
+        self.system = system
+        self.pid = pid
+        self.memory: State = {}
+        self.timers: list[tuple[float, Handler]] = []
+        self.dialog: Dialog | None = None
+        self.pages = [Ui(self, app.first_page, ())]
+
+
+class Ui:
+    """One open page. A page function takes it, and is called again for every frame."""
+
+    def __init__(self, process: Process, function: PageFunction, arguments: tuple[object, ...]) -> None:
+        self._process = process
+        self._function = function
+        self._arguments = arguments
+        self._opened = self.now
+        self.state = process.state  # survives a force-stop
+        self.memory = process.memory  # lasts as long as the app runs
+        self.local: State = {}  # lasts as long as this page is open
+        self.fields: defaultdict[str, str] = defaultdict(str)
+        self.focus: str | None = None
+        self.scroll = Scroll()
+
+    @property
+    def now(self) -> float:
+        return self._process.system.now
+
+    @property
+    def age(self) -> float:
+        """Seconds since this page opened."""
+        return self.now - self._opened
+
+    def build(self) -> Page:
+        return self._function(self, *self._arguments)
+
+    def go(self, page: PageFunction, *arguments: object) -> None:
+        self._navigate([*self._process.pages, Ui(self._process, page, arguments)], forward=True)
+
+    def start_over(self, page: PageFunction, *arguments: object) -> None:
+        """Open a page with no way back."""
+        self._navigate([Ui(self._process, page, arguments)], forward=True)
+
+    def back(self) -> None:
+        if len(self._process.pages) > 1:
+            self._navigate(self._process.pages[:-1], forward=False)
+
+    def after(self, seconds: float, handler: Handler) -> None:
+        self._process.timers.append((self.now + seconds, handler))
+
+    def toast(self, text: str) -> None:
+        self._process.system.toast(text)
+
+    def show(self, dialog: Dialog) -> None:
+        self._process.dialog = dialog
+
+    def _navigate(self, pages: list["Ui"], forward: bool) -> None:
+        self._process.system.page_changing(self._process, forward)
+        self._process.pages[-1].focus = None
+        self._process.pages = pages

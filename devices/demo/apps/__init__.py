@@ -1,0 +1,1 @@
+"""The apps that come with the demo phone."""

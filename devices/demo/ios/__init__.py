@@ -1,0 +1,1 @@
+"""The demo phone as WebDriverAgent shows it."""

@@ -1,0 +1,1 @@
+"""Screenshots of the demo phone. Only this package needs Pillow."""

@@ -1,0 +1,87 @@
+"""`DemoPhone`: a simulated phone behind a loopback port."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from devices.demo.android.adb import AdbServer
+from devices.demo.app import App, State
+from devices.demo.apps import contacts, dice, messages, reminders, shop
+from devices.demo.device import Device
+from devices.demo.faults import Faults
+from devices.demo.inputs import Input, Inputs
+from devices.demo.ios.wda import WebDriverAgent
+from devices.demo.phone import Phone
+from devices.demo.picture.camera import Camera
+from devices.demo.ui.theme import Platform, theme_for
+from devices.demo.wire import HOST, Listener
+
+BUILT_IN_APPS = (reminders.APP, contacts.APP, messages.APP, shop.APP, dice.APP)
+
+
+class DemoPhone:
+    """An adb server with one Android phone, or an iPhone's WebDriverAgent."""
+
+    host = HOST
+
+    def __init__(
+        self,
+        platform: Platform = "android",
+        apps: Iterable[App] | None = None,
+        *,
+        port: int = 0,
+        size: tuple[int, int] | None = None,
+        serial: str | None = None,
+    ) -> None:
+        self.platform = platform
+        self.port = port
+        self.serial = serial or f"demo-{platform}"
+        self.faults = Faults()
+        self._phone = Phone(theme_for(platform, size), [*BUILT_IN_APPS, *(apps or ())])
+        inputs = Inputs(self._phone)
+        self.inputs: list[Input] = inputs.record
+        self._device = Device(self.serial, self._phone, inputs, Camera(self._phone, inputs), self.faults)
+        self._listener: Listener | None = None
+
+    @property
+    def url(self) -> str:
+        return f"http://{self.host}:{self.port}"
+
+    def start(self) -> Self:
+        if self.platform == "android":
+            adb = AdbServer(self._device)
+            self._listener = Listener(self.port, adb.serve)
+            self.faults.on_disconnect = adb.disconnect
+        else:
+            self._listener = Listener(self.port, WebDriverAgent(self._device).serve)
+            self.faults.on_disconnect = self._listener.drop_connections
+        self.port = self._listener.port
+        return self
+
+    def close(self) -> None:
+        if self._listener:
+            self._listener.close()
+            self._listener = None
+        self.faults.close()
+
+    def __enter__(self) -> Self:
+        return self.start()
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def taps_on(self, label: str) -> int:
+        return sum(entry.kind == "tap" and entry.label == label for entry in self.inputs)
+
+    def state(self, app_id: str) -> State:
+        with self._phone.awake():
+            return self._phone.states[app_id]
+
+    def launch(self, app_id: str) -> None:
+        """Put an app in front at once, with no slide and no entry in `inputs`."""
+        with self._phone.awake():
+            self._phone.launch(app_id, slide=False)
+
+    @property
+    def front_app(self) -> str:
+        with self._phone.awake():
+            return self._phone.package

@@ -1,0 +1,1 @@
+"""The demo phone's user-interface toolkit: from views to positioned nodes."""

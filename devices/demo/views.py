@@ -1,0 +1,184 @@
+"""The views that a demo app builds its pages from. Sizes are in dp or points."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+Handler = Callable[[], object]
+Align = Literal["left", "center", "right"]
+
+
+@dataclass
+class View:
+    _: KW_ONLY
+    id: str = ""
+
+
+@dataclass
+class Text(View):
+    text: str
+    _: KW_ONLY
+    size: int = 16
+    bold: bool = False
+    color: str = "ink"  # "ink", "muted", "accent", "danger" or "#rrggbb"
+    align: Align = "left"
+
+
+@dataclass
+class Button(View):
+    label: str
+    on_tap: Handler | None = None
+    _: KW_ONLY
+    style: Literal["filled", "tonal", "plain"] = "filled"
+    icon: str = ""
+    enabled: bool = True
+    highlighted: bool = False
+    on_long_press: Handler | None = None
+
+
+@dataclass
+class IconButton(View):
+    """A button with no text: the tree has only its description."""
+
+    icon: str
+    description: str
+    on_tap: Handler | None = None
+    _: KW_ONLY
+    color: str = "accent"
+    enabled: bool = True
+
+
+@dataclass
+class Field(View):
+    """A text field. Its content is `ui.fields[id or label]`."""
+
+    label: str
+    _: KW_ONLY
+    initial: str = ""
+    secret: bool = False
+    icon: str = ""
+    enabled: bool = True
+    accept: Callable[[str], str] = str  # turns what was typed into what the field keeps
+    on_change: Handler | None = None
+    on_enter: Handler | None = None
+
+    @property
+    def key(self) -> str:
+        return self.id or self.label
+
+
+@dataclass
+class Switch(View):
+    label: str
+    on: bool
+    on_tap: Handler | None = None
+
+
+@dataclass
+class Checkbox(View):
+    description: str
+    on: bool
+    on_tap: Handler | None = None
+
+
+@dataclass
+class Tabs(View):
+    labels: Sequence[str]
+    selected: str
+    on_select: Callable[[str], object]
+
+
+@dataclass
+class Spinner(View):
+    """An indeterminate progress indicator."""
+
+
+@dataclass
+class Canvas(View):
+    """A block of colour: changing the colour changes the picture and never the tree."""
+
+    color: str
+    _: KW_ONLY
+    description: str = ""
+    height: int = 160
+    on_tap: Handler | None = None
+
+
+@dataclass
+class Badge(View):
+    """A decorative picture: an icon or a few letters on a coloured shape."""
+
+    color: str = "accent"
+    _: KW_ONLY
+    icon: str = ""
+    letters: str = ""
+    size: int = 40
+    round: bool = True
+
+
+@dataclass
+class Bubble(View):
+    text: str
+    mine: bool
+
+
+@dataclass
+class Gap(View):
+    height: int = 16
+
+
+@dataclass
+class Column(View):
+    children: Sequence[View]
+    _: KW_ONLY
+    gap: int = 2
+    card: bool = False
+
+
+@dataclass
+class Row(View):
+    """Children side by side. The first `Column`, `Field` or `Text` takes the spare width."""
+
+    children: Sequence[View]
+
+
+@dataclass
+class Item(Row):
+    """A row of a list, from edge to edge."""
+
+    on_tap: Handler | None = None
+    _: KW_ONLY
+    on_long_press: Handler | None = None
+
+
+@dataclass
+class Banner(View):
+    """A clickable strip drawn over the page, `top` below the title bar."""
+
+    text: str
+    on_tap: Handler | None = None
+    _: KW_ONLY
+    top: int = 0
+    height: int = 120
+
+
+@dataclass
+class Dialog:
+    """A modal window. Each of its buttons closes it, then runs its handler."""
+
+    title: str
+    message: str
+    buttons: Sequence[Button]
+
+
+@dataclass
+class Page:
+    title: str
+    body: Sequence[View]  # scrolls when it is too long
+    _: KW_ONLY
+    actions: Sequence[Button | IconButton] = ()
+    header: Sequence[View] = ()
+    footer: Sequence[View] = ()
+    footer_avoids_keyboard: bool = False
+    starts_at_end: bool = False
+    banner: Banner | None = None
