@@ -1,6 +1,7 @@
 """Swiping, and scrolling until something shows."""
 
-from typing import TYPE_CHECKING, Literal
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -8,8 +9,8 @@ from devices.actions.base import Action
 from devices.actions.risk import risk_of_touching
 from devices.actions.touch import BRIEF_WAIT
 from devices.errors import StepFailed
-from devices.screen.geometry import Box, Point
-from devices.screen.model import Element, Layer, Screen
+from devices.screen.model import Element, Screen
+from devices.screen.strokes import Direction, main_list, stroke, uncovered
 from devices.selectors.matching import Match, find
 from devices.selectors.relations import row_of
 from devices.selectors.selector import Selector
@@ -17,10 +18,7 @@ from devices.selectors.selector import Selector
 if TYPE_CHECKING:
     from devices.session.step import Step
 
-Direction = Literal["up", "down", "left", "right"]
-
 MOST_SCROLLS = 60
-_HEADING: dict[Direction, tuple[int, int]] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 # Short and slow enough that the list, with its momentum, moves less than its own length.
 _SCROLL_SHARE, _SCROLL_SECONDS = 0.45, 0.45
@@ -38,8 +36,8 @@ class Swipe(Action):
     on: Selector | None = Field(None, description="The element to swipe on; else the main list.")
 
     def run(self, step: "Step") -> None:
-        area = step.aim.match.subject.box if self.on else _scrolling_area(step.screen)
-        start, end = _stroke(_uncovered(step.screen, area), self.direction, _SWIPE_SHARE)
+        area = step.aim.match.subject.box if self.on else main_list(step.screen)
+        start, end = stroke(step.screen, area, self.direction, _SWIPE_SHARE)
         step.send(lambda: step.driver.swipe(start, end, _SWIPE_SECONDS), patience=BRIEF_WAIT)
 
     def risk(self, screen: Screen, target: Match | None) -> str | None:
@@ -62,7 +60,8 @@ class ScrollTo(Action):
         step.settle(until_loaded=True)
         selector = step.revealed(self.target)
         if step.screen.keyboard and not _shown(step.screen, selector):
-            step.close_keyboard()
+            with suppress(StepFailed):
+                step.close_keyboard()
         directions: tuple[Direction, ...] = (self.direction,) if self.direction else ("down", "up")
         for direction in directions:
             if self._search(step, selector, direction):
@@ -84,35 +83,16 @@ class ScrollTo(Action):
         """Bring in the rest of a row that the list's edge cuts, since the next step may need it."""
         holder = next((parent for parent in element.ancestors() if parent.scrollable), None)
         if holder is not None and self.direction not in ("left", "right"):
-            area, row = _uncovered(step.screen, holder.box), row_of(step.screen, element).box
+            area, row = uncovered(step.screen, holder.box), row_of(step.screen, element).box
             if row.bottom >= area.bottom and row.top > area.centre.y:
                 _scroll(step, "down", _SCROLL_SHARE / 2)
 
 
 def _scroll(step: "Step", towards: Direction, share: float) -> bool:
-    area = _uncovered(step.screen, _scrolling_area(step.screen))
-    start, end = _stroke(area, _OPPOSITE[towards], share)
+    start, end = stroke(step.screen, main_list(step.screen), _OPPOSITE[towards], share)
     return step.nudge(lambda: step.driver.swipe(start, end, _SCROLL_SECONDS))
 
 
 def _shown(screen: Screen, selector: Selector) -> Element | None:
     elements = (match.element for match in find(screen, selector, "look"))
-    return next((e for e in elements if _uncovered(screen, screen.box).holds(e.box.centre)), None)
-
-
-def _scrolling_area(screen: Screen) -> Box:
-    lists = (element for element in screen.content if element.scrollable)
-    main = max(lists, key=lambda element: (element.window.level, element.box.area), default=None)
-    return main.box if main else screen.box
-
-
-def _uncovered(screen: Screen, area: Box) -> Box:
-    """A stroke that began on the keyboard would type, and one on a system bar would leave the app."""
-    return area.largest_free_part(w.root.box for w in screen.windows if w.layer >= Layer.KEYBOARD) or area
-
-
-def _stroke(area: Box, direction: Direction, share: float) -> tuple[Point, Point]:
-    across, down = _HEADING[direction]
-    dx, dy = round(across * area.width * share / 2), round(down * area.height * share / 2)
-    x, y = area.centre
-    return Point(x - dx, y - dy), Point(x + dx, y + dy)
+    return next((e for e in elements if uncovered(screen, screen.box).holds(e.box.centre)), None)

@@ -167,6 +167,8 @@ class Inputs:
         if phone.theme.ios and press.window.kind == "navigation_bar" and dy < -60:
             phone.press("home")
         elif phone.page and press.window.kind == "app":
+            if phone.theme.ios:
+                phone.keyboard.hide()
             if phone.theme.ios and press.start[0] <= _EDGE and dx > max(abs(dy), 60):
                 phone.page.back()
             elif press.scrolls and abs(speed) > _FLING_SPEED:

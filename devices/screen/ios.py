@@ -61,6 +61,8 @@ def build(application: Node, source: str, scale: float) -> Screen:
     if not box.area or not (root.children or windows):
         raise InvalidInput("the dump has no visible elements, so the capture failed; take it again.")
     windows.sort(key=lambda window: window.layer)
+    for keyboard in (window.root for window in windows if window.layer is Layer.KEYBOARD):
+        _keep_what_is_under(keyboard.box, root)
     return Screen("ios", [Window(root, Layer.APP), *windows], box, source, scale)
 
 
@@ -110,6 +112,13 @@ def _element(node: Node, clip: Box, scale: float, windows: list[Window], parent_
         properties=node.attributes,
         children=children,
     )
+
+
+def _keep_what_is_under(keyboard: Box, element: Element) -> None:
+    """iOS calls what the keyboard hides invisible. It is only covered, and a step can uncover it."""
+    for child in element.children:
+        child.visible |= element.visible and child.box.area > 0 and child.box.centre.y >= keyboard.top
+        _keep_what_is_under(keyboard, child)
 
 
 def _role(node: Node, kind: str, parent_kind: str) -> Role:

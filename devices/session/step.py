@@ -11,6 +11,7 @@ from devices.actions.base import change_text
 from devices.errors import CaptureFailed, InputUnconfirmed, StepFailed
 from devices.screen.changes import changed_slots, unfinished
 from devices.screen.model import Element, Screen
+from devices.screen.strokes import main_list, stroke
 from devices.selectors.matching import Match, Purpose, find
 from devices.selectors.selector import Selector
 from devices.session.aim import Aim, aim_at, ambiguity, name_of, nearest_labels
@@ -20,6 +21,7 @@ from devices.session.watcher import FRESH, Frame, Watcher
 
 _LONGEST_SETTLING = 2.0
 _NUDGE_SECONDS = 0.6
+_DRAG_SHARE = 0.3
 _LEAST_LOOKS = 3
 """However short the timeout or slow the phone: showing that a target is at rest takes two."""
 
@@ -181,7 +183,9 @@ class Step:
             picture = None
             if outcome.is_keyboard and self.is_still and not closed_keyboard:
                 closed_keyboard = True
-                self.close_keyboard()
+                # If it stays, the attempt may still have scrolled the target clear of it.
+                with suppress(StepFailed):
+                    self.close_keyboard()
             return outcome.waiting_for
 
         self._seek(selector, purpose, unready, unique=True, timeout=timeout)
@@ -239,8 +243,18 @@ class Step:
         return unmoved(self.screen) is None
 
     def close_keyboard(self) -> None:
-        self.assist("Closed the keyboard.", self.driver.hide_keyboard)
+        try:
+            self.assist(None, self.driver.hide_keyboard)
+        except StepFailed:
+            # An iPhone has no key for it, but most lists put the keyboard away when they are dragged.
+            if (area := main_list(self.screen)) is None:
+                raise
+            start, end = stroke(self.screen, area, "up", _DRAG_SHARE)
+            self.nudge(lambda: self.driver.swipe(start, end, _NUDGE_SECONDS))
+            if self.screen.keyboard:
+                raise
         self.until(lambda screen: "the keyboard to close" if screen.keyboard else None)
+        self.note("Closed the keyboard.")
 
     def _seek(
         self,

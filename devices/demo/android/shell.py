@@ -44,6 +44,7 @@ class Shell:
             "cmd package query-activities": self._launchers,
             "cmd package resolve-activity": self._resolve,
             "dumpsys window": self._window,
+            "dumpsys display": lambda: "  mViewports=[DisplayViewport{valid=true, orientation=0}]\n",
             "dumpsys input_method": lambda: f"  mInputShown={str(phone.keyboard.shown).lower()}\n",
             "dumpsys package": self._package,
             "logcat": self._logcat,

@@ -64,7 +64,7 @@ class Routes:
             "POST wda/dragfromtoforduration": ("input", self._drag),
             "POST actions": ("input", self._actions),
             "POST wda/keys": ("input", self._keys),
-            "POST wda/keyboard/dismiss": ("input", lambda _: phone.keyboard.shown and inputs.key("escape")),
+            "POST wda/keyboard/dismiss": ("input", self._dismiss_keyboard),
             "POST wda/pressButton": ("input", lambda body: inputs.key(_BUTTONS[body["name"]])),
             "GET element/active": (None, self._active_element),
             "GET element/E/rect": (None, lambda body: tree.element(self._field(body))["rect"]),
@@ -104,6 +104,16 @@ class Routes:
         if not self._inputs.command(kind, what):
             absent = f'Application info provider returned nil for "{what}"'
             raise WdaError(500, "unknown error", absent if kind == "launch" else f"Cannot open {what}")
+
+    def _dismiss_keyboard(self, body: Body) -> None:
+        """It taps a key with one of the given names, and an iPhone has none that only hides the keyboard."""
+        keys = (
+            p for window in self._device.windows() if window.kind == "keyboard" for p in window.root.walk()
+        )
+        if key := next((p for p in keys if p.node.description in body.get("keyNames", ())), None):
+            self._inputs.tap(self._inputs.center_of(key))
+        elif self._phone.keyboard.shown:
+            raise WdaError(400, "invalid element state", "Did not know how to dismiss the keyboard.")
 
     def _double_tap(self, body: Body) -> None:
         for _ in range(2):

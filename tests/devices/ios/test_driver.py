@@ -93,8 +93,9 @@ def test_text_that_would_act_as_keys_is_refused_before_the_field_is_touched(demo
 def test_hiding_the_keyboard_never_submits_the_form(demo, driver):
     driver.tap(centre_of(driver, "old"))
     assert driver.screen().keyboard
-    driver.hide_keyboard()
-    assert driver.screen().keyboard is None
+    with pytest.raises(StepFailed, match="no key that only hides it"):
+        driver.hide_keyboard()
+    assert driver.screen().keyboard is not None
     assert demo.state(PAD) == {}
 
 

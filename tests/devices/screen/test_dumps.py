@@ -168,3 +168,11 @@ def test_a_damaged_dump_is_read_or_refused_but_never_crashes(data):
         assert str(error).endswith(".")
     else:
         assert all(item.element in screen.elements for item in outline_of(screen).items)
+
+
+def test_what_an_ios_keyboard_hides_is_covered_not_gone():
+    def hidden(top, label):
+        return view("Button", (0, top, 390, 44), label=label, isVisible="0")
+
+    screen = ios(view("Keyboard", (0, 550, 390, 294)), hidden(100, "Behind a sheet"), hidden(700, "Save"))
+    assert outline_of(screen).text == '1 button "Save"\nkeyboard'

@@ -109,7 +109,7 @@ def test_a_target_that_is_not_ready_is_not_tapped_and_the_failure_says_why(open_
 
 def test_a_keyboard_in_the_way_is_closed_first(open_app):
     demo, session = open_app(
-        lambda ui: Page("Start", [Field("Name")], footer=[Button("Go", lambda: ui.go(done))])
+        lambda ui: Page("Start", [Field("Name"), Gap(600)], footer=[Button("Go", lambda: ui.go(done))])
     )
     session.perform(Tap(target="Name"))
     step = session.perform(Tap(target="Go"), REPLAY)
