@@ -16,8 +16,8 @@ from widgets.status_bar import StatusBar
 from widgets.top_bar import TopBar
 
 _GAP = 10
-_READING_SHARE = 0.68
-"""How much of the height a bug report gets."""
+_MACROS_SHARE, _REPORT_SHARE = 0.43, 0.64
+"""How much of the height those tabs get."""
 
 
 class MainWindow(QWidget):
@@ -47,16 +47,16 @@ class MainWindow(QWidget):
         self.chat.input.setFocus()
 
     def fit_shelf(self) -> None:
-        """A report needs room, which it gives back when another tab is chosen."""
-        is_reading = self.shelf.page is self.shelf.bugs and self.shelf.bugs.listing.count() > 0
-        if is_reading and self._usual_rows is None:
-            self._usual_rows = self._rows.sizes()
-            total = sum(self._usual_rows)
-            height = max(self._usual_rows[1], round(total * _READING_SHARE))
-            self._rows.setSizes([total - height, height])
-        elif not is_reading and self._usual_rows is not None:
-            self._rows.setSizes(self._usual_rows)
-            self._usual_rows = None
+        """A report or a macro needs room, which it gives back when another tab is chosen."""
+        shelf, share = self.shelf, 0.0
+        if shelf.page is shelf.macros:
+            share = _MACROS_SHARE
+        elif shelf.page is shelf.bugs and shelf.bugs.listing.count():
+            share = _REPORT_SHARE
+        usual = self._usual_rows or self._rows.sizes()
+        height = max(usual[1], round(sum(usual) * share))
+        self._rows.setSizes([sum(usual) - height, height])
+        self._usual_rows = usual if share else None
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.isVisible():

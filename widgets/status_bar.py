@@ -9,6 +9,7 @@ class StatusBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.system, self.feed, self.tree, self.model, self.tokens = (Label(kind="caption") for _ in range(5))
+        self.tokens.setText("0 tokens")
         self.setLayout(
             row(self.system, self.feed, self.tree, STRETCH, self.model, self.tokens, gap=18, margin=2)
         )

@@ -23,7 +23,7 @@ class PhonePicker(Button):
     picked = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__("Phone", "device-mobile", "picker", "Choose a phone (Ctrl+P)")
+        super().__init__("Phone", kind="picker", tip="Choose a phone (Ctrl+P)")
         self.choices = QMenu(self)
         self.setMenu(self.choices)
         self.setMinimumWidth(190)
@@ -47,6 +47,7 @@ class PhonePicker(Button):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self) as painter:
+            icon("device-mobile", "accent").paint(painter, QRect(9, self.height() // 2 - 9, 18, 18))
             icon("caret-down", "muted").paint(
                 painter, QRect(self.width() - 23, self.height() // 2 - 6, 13, 13)
             )
@@ -58,9 +59,7 @@ class PhonePicker(Button):
         action = self.choices.addAction(icon("check-bold", "accent") if is_current else logo, name)
         action.triggered.connect(lambda: self.picked.emit(phone.device))
         if is_current:
-            self.setText(
-                " " + self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
-            )
+            self.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME))
             self.setAccessibleName(f"Phone: {phone.name}")
 
 

@@ -8,11 +8,11 @@ from widgets.phone.inspector import Inspector
 
 def lines(*labels):
     rows = "".join(
-        f'<node class="android.widget.Button" clickable="true" text="{label}" bounds="[0,{n * 20}][99,{n * 20 + 20}]"/>'
+        f'<node class="Button" clickable="true" text="{label}" bounds="[0,{n * 20}][99,{n * 20 + 20}]"/>'
         for n, label in enumerate(labels)
     )
-    dump = f'<hierarchy><node class="ListView" scrollable="true" bounds="[0,0][99,2400]">{rows}</node></hierarchy>'
-    return outline_of(parse_dump(dump)).items
+    holder = f'<node class="ListView" scrollable="true" bounds="[0,0][99,2400]">{rows}</node>'
+    return outline_of(parse_dump(f"<hierarchy>{holder}</hierarchy>")).items
 
 
 @pytest.fixture

@@ -15,14 +15,19 @@ class Note(QFrame):
         super().__init__()
         self.setProperty("kind", "note")
         self.setAccessibleName(title)
-        self.buttons = {name: Button(name) for name in offers}
-        for name, button in self.buttons.items():
-            button.clicked.connect(lambda _=False, offer=offers[name]: offer())
-        body = column(Paragraph(title, "strong"), gap=6)
-        if text:
-            body.addWidget(Paragraph(text, "muted"))
-        if offers:
-            body.addLayout(row(*self.buttons.values(), STRETCH, gap=6))
+        self.buttons: dict[str, Button] = {}
+        self._offers = row(STRETCH, gap=6)
+        words = Paragraph(text, "muted")
+        body = column(Paragraph(title, "strong"), words, self._offers, gap=6)
         layout = row(column(Glyph(glyph, tone), STRETCH), body, gap=10, margin=12)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        words.say(text)
+        for name, effect in offers.items():
+            self.offer(name, effect)
+
+    def offer(self, name: str, effect: Callable[[], object]) -> Button:
+        button = self.buttons[name] = Button(name)
+        button.clicked.connect(lambda: effect())
+        self._offers.insertWidget(self._offers.count() - 1, button)
+        return button

@@ -69,7 +69,8 @@ class ChatPane(QFrame):
         if entry.isAncestorOf(QApplication.focusWidget() or self):
             self.input.setFocus()
         entry.hide()
-        entry.setParent(None)
+        # It keeps its parent: an orphan could be destroyed by Python's collector, on any thread.
+        self._entries.removeWidget(entry)
         entry.deleteLater()
 
     def add_mine(self, text: str) -> None:

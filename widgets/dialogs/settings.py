@@ -21,7 +21,10 @@ class SettingsDialog(Sheet):
         self.verdict = Paragraph()
         self.body.addWidget(self.verdict)
         self.verdict.hide()
-        self.test_button, self.forget_button = Button("Test", "plug"), Button("Forget the key", kind="quiet")
+        self.test_button, self.forget_button = (
+            Button("Test", "lightning"),
+            Button("Forget the key", kind="quiet"),
+        )
         self.buttons.insertWidget(0, self.test_button)
         self.buttons.insertWidget(1, self.forget_button)
         order = (

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QStackedWidget, QTreeWidget, 
 
 from devices.screen.outline import Item
 from widgets.look.parts import Button, EmptyState, Label, Paragraph, column, field, frame, plain_tip, row
+from widgets.look.theme import colour
 from widgets.phone.tree import OutlineTree
 
 _PROPERTY_LINES = 5
@@ -37,7 +38,6 @@ class Inspector(QFrame):
         self.properties.setProperty("kind", "properties")
         self.properties.setAccessibleName("Properties")
         self.properties.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self.properties.setFixedHeight(_PROPERTY_LINES * self.fontMetrics().height())
         selector = row(Label("Selector", "caption"), self.selector, self.copy_button, gap=6)
         self._details = frame("", column(selector, self.properties, gap=4))
         self._hint = Paragraph("Select an element to see its selector. Enter taps it.", "caption")
@@ -67,7 +67,10 @@ class Inspector(QFrame):
         scroll = self.properties.verticalScrollBar().value()
         self.properties.clear()
         for name, value in properties.items():
-            QTreeWidgetItem(self.properties, [name, value]).setToolTip(1, plain_tip(value))
+            line = QTreeWidgetItem(self.properties, [name, value])
+            line.setForeground(0, colour("muted"))
+            line.setToolTip(1, plain_tip(value))
+        self.properties.setFixedHeight(_PROPERTY_LINES * max(0, self.properties.sizeHintForRow(0)) + 2)
         self.properties.doItemsLayout()
         self.properties.verticalScrollBar().setValue(scroll)
 

@@ -101,7 +101,7 @@ class Mirror(QWidget):
         area = QRectF(self.place_of(Point(box.left, box.top)), self.place_of(Point(box.right, box.bottom)))
         ring = QPainterPath()
         ring.addRoundedRect(area.adjusted(-2, -2, 2, 2), 7, 7)
-        painter.fillPath(face.subtracted(ring), QColor(10, 10, 30, 46))
+        painter.fillPath(face.subtracted(ring), QColor(10, 10, 40, 28))
         # The white edge keeps the ring visible on an app of any colour.
         painter.strokePath(ring, QPen(QColor("white"), 5))
         painter.strokePath(ring, QPen(QColor(_RISKY_RING if self._is_risky else LIGHT.accent_fill), 3))

@@ -83,7 +83,13 @@ def _restyle_table(table: QTextTable) -> None:
     shape.setCellSpacing(0)
     shape.setCellPadding(2)
     shape.setHeaderRowCount(0)
+    shape.setTopMargin(8)
     table.setFormat(shape)
+    for number in range(table.rows()):
+        name = table.cellAt(number, 0)
+        padded = name.format().toTableCellFormat()
+        padded.setRightPadding(14)
+        name.setFormat(padded)
 
 
 class _Gallery(QWidget):

@@ -15,6 +15,11 @@ class StepsPage(Page):
         advice = "Ask for something, type a step, or click the phone. What works can be saved as a macro."
         super().__init__(EmptyState("film-strip", "No steps yet", advice), strip, clear, save)
         self.strip, self.clear_button, self.save_button = strip, clear, save
+        self.set_filled(False)
+
+    def set_filled(self, filled: bool) -> None:
+        super().set_filled(filled)
+        self.clear_button.setEnabled(filled)
 
     def add(self, tile: Tile) -> None:
         self.strip.add(tile)

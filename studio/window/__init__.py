@@ -1,0 +1,1 @@
+"""The wiring between the widgets and the phone, the model and the files."""

@@ -1,0 +1,40 @@
+"""Whether a line in the chat is a step, or a request for the model that happens to start with a verb."""
+
+import re
+
+from devices.actions.apps import Launch, OpenUrl, Stop
+from devices.actions.base import Action
+from devices.actions.keyboard import Type
+from devices.actions.scroll import ScrollTo
+from devices.screen.model import Screen
+from devices.selectors.matching import find
+
+_AS_IN_A_MACRO = re.compile(r"\s*(- |\{|[a-z_]+:(\s|$)|[a-z_ ]+ \{)")
+_QUOTED_TEXT = re.compile(r"""\s*type\s+("[^"]*"|'[^']*'|“[^”]*”)\s*$""", re.IGNORECASE)
+
+
+def is_written_as_step(line: str) -> bool:
+    return _AS_IN_A_MACRO.match(line) is not None
+
+
+def is_surely_step(line: str, action: Action, screen: Screen | None) -> bool:
+    """Whether all of the line is accounted for. In doubt the model gets it, and its cards ask first."""
+    if is_written_as_step(line):
+        return True
+    if isinstance(action, Launch | Stop):
+        return action.app is not None and " " not in action.app
+    if isinstance(action, OpenUrl):
+        return " " not in action.url
+    if isinstance(action, Type):
+        # One word may well be a password, even if the field's name is misspelt.
+        near_password = screen is not None and any(element.password for element in screen.content)
+        if near_password and " " not in action.text:
+            return True
+        if action.into is None:
+            return _QUOTED_TEXT.match(line) is not None
+        if re.match(r"(?i)\s*type\s+(a|an|the|my|his|her|their|some|something)\s", line):
+            return False
+    if action.selector is None:
+        return True
+    is_one_name = isinstance(action, ScrollTo) and bool(re.search(r"""to\s+["“][^"”]+["”]\s*$""", line))
+    return is_one_name or (screen is not None and bool(find(screen, action.selector, action.aims or "look")))

@@ -1,0 +1,177 @@
+"""The window, wired up: which button does what, when it can, and how it all closes."""
+
+import asyncio
+import sys
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from devices.errors import TapdeckError
+from studio.window.conversation import Conversation
+from studio.window.desk import Desk
+from studio.window.errands import in_background
+from studio.window.files import macro_to_open
+from studio.window.hands import Hands
+from studio.window.library import Library
+from studio.window.preferences import Preferences
+from studio.window.replays import Replays
+from studio.window.tour import Tour
+from widgets.look.parts import Button
+from widgets.main_window import MainWindow
+
+_STOPPING_SECONDS = 3.0
+
+
+class Studio:
+    def __init__(self, window: MainWindow, device: str | None) -> None:
+        self.window = window
+        self.desk = desk = Desk(window, self._offer_controls)
+        self.closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.preferences = Preferences(window, desk.errands, desk.voice)
+        self.library = Library(window.shelf.macros)
+        self._replays = Replays(desk, self.library)
+        self._tour = Tour(desk, self._replays)
+        hands = Hands(window, desk.errands, desk.work, desk.inspection, desk.bugs)
+        self._conversation = Conversation(desk, self.preferences, hands, window.top_bar.settings_button.click)
+        self._leaving: asyncio.Task[None] | None = None
+        self._is_closing = False
+        desk.steps.on_saved = self._saved
+        self._connect_controls()
+        self._offer_controls()
+        for errand in (desk.phones.watch(device), self._welcome(), self._tick()):
+            desk.errands.start(errand)
+
+    def interrupt(self) -> None:
+        """Ctrl-C in the terminal: close with no questions, and keep unsaved steps in a file."""
+        self.desk.errands.start(self._abort())
+
+    async def close(self) -> None:
+        if self._is_closing:
+            return
+        self._is_closing = True
+        desk = self.desk
+        self.window.hide()
+        try:
+            await self._stop_and_wait()
+            await desk.errands.close()
+            await desk.phones.closed()
+            await in_background(desk.bugs.close)
+        except TapdeckError as error:
+            print(error, file=sys.stderr)
+        finally:
+            self.closed.set_result(None)
+
+    def _connect_controls(self) -> None:
+        window, desk = self.window, self.desk
+        bar, steps, macros = window.top_bar, window.shelf.steps, window.shelf.macros
+        errands: dict[Button, Callable[[], Coroutine[Any, Any, object]]] = {
+            bar.settings_button: self.preferences.edit,
+            bar.tour_button: self._tour.take,
+            steps.save_button: desk.steps.save,
+            steps.clear_button: desk.steps.clear,
+            macros.open_button: self._open_macro,
+        }
+        for button, errand in errands.items():
+            button.clicked.connect(lambda _=False, errand=errand: desk.errands.start(errand()))
+        for button in (bar.play_button, macros.play_button):
+            button.clicked.connect(lambda: self._play(stepping=False))
+        for button in (bar.step_button, macros.step_button):
+            button.clicked.connect(lambda: self._play(stepping=True))
+        for button in (bar.ask_button, bar.auto_button):
+            button.clicked.connect(self._mode_chosen)
+        bar.picker.picked.connect(lambda device: desk.errands.start(self._switch(device)))
+        window.phone.demo_wanted.connect(lambda: desk.errands.start(self._switch("demo")))
+        window.stop_wanted.connect(lambda: desk.work.stop())
+        window.close_wanted.connect(self._close_wanted)
+        window.shelf.turned.connect(self._tab_turned)
+
+    def _offer_controls(self) -> None:
+        """Whatever opens a dialog or a menu waits for the work to end, since it would take Esc for itself."""
+        bar, shelf, work = self.window.top_bar, self.window.shelf, self.desk.work
+        is_idle, has_phone = work.idle.is_set(), work.connection is not None
+        for control in (
+            bar.picker,
+            bar.settings_button,
+            bar.tour_button,
+            shelf.steps.tools,
+            shelf.macros.tools,
+        ):
+            control.setEnabled(is_idle)
+        for control in (bar.play_button, bar.step_button, shelf.macros.play_button, shelf.macros.step_button):
+            control.setEnabled(has_phone and (is_idle or work.is_running))
+        bar.stop_button.setEnabled(not is_idle)
+
+    async def _welcome(self) -> None:
+        await self.preferences.load_settings()
+        if not self.preferences.settings.tour_seen:
+            self._tour.offer()
+            self.desk.errands.start(self.preferences.remember_tour())
+        await self.preferences.find_model()
+
+    async def _tick(self) -> None:
+        """Also lets Python run now and then, without which it would never notice Ctrl-C."""
+        while True:
+            self.desk.phones.show_rate()
+            await asyncio.sleep(0.5)
+
+    def _tab_turned(self) -> None:
+        if self.window.shelf.page is self.window.shelf.macros:
+            self.desk.errands.start(self.library.refresh())
+
+    def _mode_chosen(self) -> None:
+        self.desk.cards.asks = self.window.top_bar.ask_button.isChecked()
+
+    def _play(self, stepping: bool) -> None:
+        card, shelf, entry = self.window.chat.card, self.window.shelf, self.library.selected
+        if card is not None:
+            # A risky card is approved on the card itself, where its consequence is written.
+            if card.is_risky:
+                card.setFocus()
+            else:
+                (card.run_button if stepping else card.rest_button).click()
+        elif self.desk.work.is_running:
+            self.desk.cards.asks = stepping
+        elif shelf.page is not shelf.macros or entry is None:
+            # Nothing plays that the user cannot see.
+            shelf.turn_to(shelf.macros)
+            shelf.macros.listing.setFocus()
+        else:
+            explain = (lambda: f"From {entry.path.name}.") if stepping else None
+            self.desk.errands.start(self._replays.play(self.desk.work.turn("run"), entry.path, explain))
+
+    def _saved(self, path: Path) -> None:
+        self.desk.voice.say(f"Saved {path.name}. It replays with no model.", "floppy-disk", "good")
+        self.desk.errands.start(self._show_macro(path))
+
+    async def _open_macro(self) -> None:
+        if (path := await macro_to_open(self.window)) is not None:
+            await self._show_macro(path)
+
+    async def _show_macro(self, path: Path) -> None:
+        await self.library.refresh(path)
+        self.window.shelf.turn_to(self.window.shelf.macros)
+
+    async def _switch(self, device: str) -> None:
+        if device != self.desk.phones.device and await self.desk.steps.clear():
+            self.desk.phones.use(device)
+
+    def _close_wanted(self) -> None:
+        async def leave() -> None:
+            await self._stop_and_wait()
+            if await self.desk.steps.clear():
+                await self.close()
+
+        if self._leaving is None or self._leaving.done():
+            self._leaving = self.desk.errands.start(leave())
+
+    async def _abort(self) -> None:
+        await self._stop_and_wait()
+        if self.desk.steps.unsaved and not self._is_closing:
+            print(f"The unsaved steps are in {self.desk.steps.rescue()}.", file=sys.stderr)
+        await self.close()
+
+    async def _stop_and_wait(self) -> None:
+        self.desk.work.stop()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.desk.work.idle.wait(), _STOPPING_SECONDS)

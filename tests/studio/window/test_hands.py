@@ -1,0 +1,88 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from studio.window import hands
+
+
+@pytest.mark.parametrize("device", ["demo", "demo-ios"])
+def test_clicks_swipes_and_keys_become_steps_with_selectors(start, device, tmp_path):
+    user = start(device=device)
+    user.click_phone(user.see("Contacts"))
+    user.finished()
+    user.click_phone(user.see("Kate Bell"))
+    user.finished()
+    user.click(user.window.phone.keys["back"])
+    QTest.keyClick(user.mirror, Qt.Key.Key_Down)
+    user.finished()
+    assert user.steps == ["Tap “Contacts”", "Tap “Kate Bell”", "Press back", "Swipe up"]
+    assert all(tile.picture is not None for tile in user.shelf.steps.strip.tiles)
+    assert user.window.phone.keys["recents"].isVisible() == (device == "demo")
+    user.save(tmp_path / "kate")
+    assert "point" not in (tmp_path / "kate.yaml").read_text()
+
+
+def test_selecting_a_line_rings_it_and_enter_taps_it(start):
+    user = start()
+    inspector = user.window.inspector
+    inspector.select(line := next(line for line in inspector.tree.lines if line.label == "Dice"))
+    assert (inspector.selector.text(), user.mirror.ringed) == ("Dice", line.element.box)
+    inspector.tree.setFocus()
+    user.press(Qt.Key.Key_Return)
+    user.finished()
+    assert user.demo.front_app == "com.tapdeck.dice"
+
+
+def test_a_click_on_a_picture_that_is_out_of_date_taps_nothing(start):
+    user = start()
+    icon = user.see("Dice")
+    # The event loop does not run between these, so the mirror still shows the home screen.
+    user.demo.launch("com.tapdeck.contacts")
+    user.click_phone(icon)
+    user.finished()
+    assert user.demo.inputs == []
+
+
+def test_esc_drops_queued_clicks(start):
+    user = start()
+    user.do("tap Dice")
+    button = user.see("Roll d6")
+    user.say("wait 30")
+    for _ in range(3):
+        user.click_phone(button)
+    user.press(Qt.Key.Key_Escape)
+    user.finished()
+    assert user.demo.taps_on("Roll d6") == 0 and user.chat.text.count("Stopped") == 1
+    user.click_phone(button)
+    user.finished()
+    assert user.demo.taps_on("Roll d6") == 1
+
+
+def test_a_glitch_met_by_clicking_is_reported(start, monkeypatch):
+    monkeypatch.setattr(hands, "CLICK_SECONDS", 1.5)
+    user = start()
+    user.do("tap Dice")
+    for _ in range(2):
+        user.click_phone(user.see("Roll d20"))
+        user.finished()
+    user.click(user.offer("Show the report"))
+    user.until(lambda: "only on the second tap" in user.shelf.bugs.report.page.toPlainText())
+
+
+def test_with_no_model_a_request_stays_in_the_box_with_advice(start):
+    user = start()
+    user.say("remind me to call John")
+    assert "needs a model" in user.chat.error.text() and user.chat.input.text() == "remind me to call John"
+
+
+def test_a_typed_password_stays_nowhere_even_if_its_step_fails(start, tmp_path):
+    user = start()
+    user.do("tap Shop", "type first-try into Pasword", "type second-try", "type hunter22 into Password")
+    assert "“Password”" in user.chat.text and "No field has the focus" in user.chat.text
+    assert user.steps[-1] == "Type “${secret.PASSWORD}” into “Password”"
+    user.save(tmp_path / "in.yaml")
+    user.desk.bugs.close()
+    user.chat.input.undo()
+    kept = user.chat.text + user.chat.input.text() + user.shelf.log.view.toPlainText()
+    kept += "".join(path.read_text("latin-1") for path in tmp_path.rglob("*") if path.is_file())
+    assert "${secret.PASSWORD}" in kept and not any(word in kept for word in ("-try", "hunter22"))
