@@ -1,0 +1,128 @@
+"""From the transitions of a session to the macro that a person would have written."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+from devices.actions.apps import Launch, Stop
+from devices.actions.touch import Tap
+from devices.errors import InvalidInput
+from devices.screen.text import one_line, quoted
+from devices.selectors.selector import RELATIONS
+from devices.session.options import DEFAULT_TIMEOUT
+from devices.session.transition import Transition
+from recordings.fields import Model
+from recordings.steps.action import ActionStep
+from recordings.steps.base import Settings
+from recordings.templates import map_text, template_for
+from recordings.tidying.attempts import had_effect, moves_of, without_retyping
+from recordings.tidying.detours import without_detours
+from recordings.tidying.expectations import with_expectations
+from recordings.tidying.launches import with_launches
+from recordings.tidying.move import Move
+from recordings.tidying.pages import title_of
+from recordings.tidying.scrolling import with_scroll_to
+from recordings.tidying.values import with_reads
+from recordings.writing import macro_text
+
+_TAKES_VARIABLES = frozenset({"text", "contains", "url", "target", "on", "expect", *RELATIONS})
+
+
+class Recorder:
+    """An observer of a session. Any thread may ask for its text."""
+
+    def __init__(self) -> None:
+        self._steps: list[Transition] = []
+        self._hints: list[str] = []
+
+    def __len__(self) -> int:
+        """How many steps worked."""
+        return sum(map(had_effect, tuple(self._steps)))
+
+    def observe(self, transition: Transition) -> None:
+        self._steps.append(_without_pictures(transition))
+
+    def hint(self, text: str) -> None:
+        """Note what the user wrote. Those words are theirs, even if a screen shows them too."""
+        self._hints.append(text)
+
+    def clear(self) -> None:
+        self._steps, self._hints = [], []
+
+    def text(self, name: str) -> str:
+        """The steps that worked, as a macro."""
+        return _text(name, None, self._tidied(self._steps[:], for_repro=False))
+
+    def repro(self, name: str, timeout: float) -> str:
+        """A macro that ends with the last step, even a failed or silent one, and so shows its glitch again."""
+        steps = self._steps[:]
+        moves = self._tidied(steps, for_repro=True)
+        tapped_twice = steps[-1].first_tap is not None or (len(steps) > 1 and _is_retry(*steps[-2:]))
+        if tapped_twice and moves[-1].expect is None and steps[-1].risk is None:
+            # With nothing to expect, the player would not tap again by itself.
+            moves.append(moves[-1])
+        return _text(name, timeout, moves)
+
+    def _tidied(self, steps: list[Transition], for_repro: bool) -> list[Move]:
+        moves = with_launches(moves_of(steps, keep_last=for_repro))
+        # A glitch may depend on the very path that was taken.
+        moves = with_reads(moves if for_repro else without_retyping(moves), self._hints[:])
+        moves = with_expectations(with_scroll_to(moves if for_repro else without_detours(moves)))
+        if not moves:
+            raise InvalidInput("No step has worked yet, so there is nothing to save.")
+        return moves
+
+
+def _without_pictures(step: Transition) -> Transition:
+    first_tap = step.first_tap and _without_pictures(step.first_tap)
+    return replace(step, picture_before=None, picture_after=None, first_tap=first_tap, log=())
+
+
+def _is_retry(first: Transition, second: Transition) -> bool:
+    return isinstance(first.action, Tap) and first.answer == "silent" and first.action == second.action
+
+
+def _text(name: str, timeout: float | None, moves: list[Move]) -> str:
+    apps = [move.action.app for move in moves if isinstance(move.action, Launch)]
+    app = apps[0] if apps else None
+    variables: dict[str, str] = {}
+    steps = []
+    for move in moves:
+        action = move.action
+        if isinstance(action, Launch | Stop) and set(apps) == {action.app}:
+            action = action.model_copy(update={"app": None})
+        is_last = timeout is not None and move is moves[-1]
+        settings = _settings(move, timeout if is_last else None)
+        steps.append(
+            ActionStep(action=_templated(action, variables), settings=_templated(settings, variables))
+        )
+        variables |= move.gives
+    head = {"name": one_line(name) or None, "app": app and template_for(app, {})}
+    return macro_text(head, steps, _remarks(moves[0]))
+
+
+def _settings(move: Move, timeout: float | None) -> Settings:
+    origin = move.origin
+    is_slow = origin.answer == "answered" and origin.answer_seconds > DEFAULT_TIMEOUT / 2
+    return Settings(
+        expect=move.expect,
+        expect_nothing=move.expect_nothing,
+        risky=origin.risk is not None,
+        timeout=timeout or (math.ceil(origin.answer_seconds * 2) if is_slow else None),
+    )
+
+
+def _templated(model: Model, variables: Mapping[str, str]) -> Model:
+    """With references in place of carried values, and any other `${` escaped."""
+
+    def change(text: str, key: str) -> str:
+        return template_for(text, variables if key in _TAKES_VARIABLES else {})
+
+    return model.model_validate(map_text(model.model_dump(by_alias=True, exclude_defaults=True), change))
+
+
+def _remarks(first: Move) -> list[str]:
+    if not isinstance(first.action, Launch) or first.action.restart:
+        return []
+    page = quoted(title) if (title := title_of(first.after)) else "an inner page"
+    return [f"The recording began on {page}. Add the steps that lead there, then take out `restart: false`."]

@@ -1,0 +1,64 @@
+"""A step that is one action."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from devices.actions.base import Action
+from devices.actions.checks import Read, See
+from devices.errors import InvalidInput
+from devices.selectors.selector import Selector
+from devices.session.options import Options
+from recordings.scope import Scope, Supplies
+from recordings.steps.base import Following, Step
+
+if TYPE_CHECKING:
+    from recordings.player import Player
+
+_UNREAD = "value"
+"""Stands in for text that will come from the screen, while a macro is checked."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ActionStep(Step):
+    action: Action
+
+    def options(self, scope: Scope | None = None, next_target: Selector | None = None) -> Options:
+        """With no scope, the options of a step on its own, which is never tapped twice."""
+        settings = self.settings
+        inner = self.within(scope or Scope(Supplies(lambda _: None), None, second_tap=False))
+        return Options(
+            timeout=inner.timeout,
+            expect=scope.filled(settings.expect) if scope and settings.expect else settings.expect,
+            expect_nothing=settings.expect_nothing,
+            optional_wait=(settings.timeout or 0) if settings.optional else None,
+            risky="The macro marks this step as risky." if inner.risky else None,
+            second_tap=inner.second_tap,
+            next_target=next_target,
+        )
+
+    def body(self) -> dict[str, Any]:
+        return {self.action.verb: self.action.written()}
+
+    def check(self, scope: Scope) -> None:
+        with self.blamed():
+            action = self._ready(scope)
+            if reason := scope.platform and action.unsupported(scope.platform):
+                raise InvalidInput(reason)
+        if isinstance(action, Read):
+            scope.values[action.into] = _UNREAD
+
+    def play(self, player: "Player", scope: Scope, following: Following) -> None:
+        action = self._ready(scope)
+        transition = player.perform(self, action, self.options(scope, following()))
+        if isinstance(action, Read) and transition.value is not None:
+            player.keep(scope, action.into, str(transition.value))
+
+    def needs(self, scope: Scope) -> Selector | None:
+        action = self.action
+        is_needed = (action.aims or isinstance(action, See | Read)) and not self.settings.optional
+        return scope.filled(action.selector) if is_needed and action.selector else None
+
+    def _ready(self, scope: Scope) -> Action:
+        action = scope.filled(self.action)
+        lacks_app = getattr(action, "app", "") is None
+        return action.model_copy(update={"app": scope.app()}) if lacks_app else action

@@ -1,0 +1,1 @@
+"""The passes that turn what happened into the steps that a person would have written."""
