@@ -1,0 +1,1 @@
+"""Finding a recorded element again after the app has changed."""

@@ -1,0 +1,180 @@
+"""The traits of everything on a screen that could be a target, indexed so that a search stays short."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from zlib import crc32
+
+from devices.screen.model import Element, Layer, Screen
+from devices.screen.outline import outline_of
+from devices.screen.text import fold, one_line
+from recordings.repair.anchors import Anchors, is_title
+from recordings.repair.traits import LONGEST_TEXT, MOST_LISTED, Traits
+from recordings.repair.wording import words_of
+
+_MOST_SHARING = 12
+"""A key that more elements share finds none of them."""
+_NEAREST = 8
+_MOST_PARTS = 40
+
+
+def mark(text: str) -> str:
+    """Stands for a name or an id where only equality matters."""
+    return f"{crc32(fold(text).encode()):08x}"
+
+
+class Survey:
+    def __init__(self, screen: Screen) -> None:
+        self.screen = screen
+        self.aspect = screen.box.height / max(1, screen.box.width)
+        self._outline = outline_of(screen)
+        self._anchors = Anchors(screen)
+        self.elements = [element for element in screen.visible if self._is_subject(element)]
+        self._positions = [element.position for element in self.elements]
+        self._labels = {element: self._labels_of(element) for element in self.elements}
+        self._likes = Counter(map(self._look, self.elements))
+        self.traits = self._in_order({element: self.describe(element) for element in self.elements})
+        self.names = {mark(label) for labels in self._labels.values() for label in labels}
+        self.ids = {mark(_kept(element.id)) for element in screen.content if element.id}
+        self._by_height = sorted(self.elements, key=lambda element: _middle(self.traits[element]))
+        self._heights = [_middle(self.traits[element]) for element in self._by_height]
+        self._index: dict[Hashable, list[Element]] = defaultdict(list)
+        for element, traits in self.traits.items():
+            for key in _keys(traits):
+                self._index[key].append(element)
+
+    def subject_of(self, element: Element) -> Element:
+        """A label stands for the control that it is part of."""
+        item = self._outline.item_of(element)
+        return item.element if item and element not in self.traits else element
+
+    def around(self, element: Element, count: int) -> list[Element]:
+        """So many elements, next to this one in the tree."""
+        at = bisect_left(self._positions, element.position)
+        start = max(0, min(at - count // 2, len(self.elements) - count))
+        return self.elements[start : start + count]
+
+    def resembling(self, traits: Traits) -> list[Element]:
+        """Those that share something rare with it, or lie at about its height."""
+        sharing = (self._index.get(key, ()) for key in _keys(traits))
+        found = [element for elements in sharing if len(elements) <= _MOST_SHARING for element in elements]
+        at = bisect_left(self._heights, _middle(traits))
+        return list(dict.fromkeys(found + self._by_height[max(0, at - _NEAREST) : at + _NEAREST]))
+
+    def describe(self, element: Element) -> Traits:
+        labels = self._labels.get(element, [])
+        at = bisect_left(self._positions, element.position)
+        beyond = bisect_left(self._positions, element.end)
+        repeated = self._likes[self._look(element)] > 1
+        is_list = element.role in ("list", "web")
+        rows = (self._name(row) for row in self.elements[at + 1 : min(beyond, at + _MOST_PARTS)])
+        parts = self.screen.elements[element.position : min(element.end, element.position + _MOST_PARTS)]
+        own_ids = (
+            part.id
+            for part in parts
+            if part is element or part not in self._labels
+            if part is element or ((item := self._outline.item_of(part)) and item.element is element)
+            if part.id and self.screen.with_id(part.id) == [part]
+        )
+        name = self._name(element)
+        box, whole = element.box, self.screen.box
+        return Traits(
+            role=element.role,
+            kind=_kept(element.kind.rpartition(".")[2]),
+            box=(
+                _share(box.left, whole.width),
+                _share(box.top, whole.height),
+                _share(box.right, whole.width),
+                _share(box.bottom, whole.height),
+            ),
+            name=name,
+            labels=_listed(rows if is_list else labels[1:]),
+            id=_kept(element.id),
+            own_ids=_listed(own_ids),
+            ancestors=_listed((parent.id for parent in element.ancestors()), most=3),
+            before=self._neighbour(at - 1),
+            after=self._neighbour(beyond),
+            anchor="" if is_list else _kept(self._anchors.of(element, repeated or not is_title(name))),
+            in_list=not is_list and self._anchors.row_of(element) is not None,
+            repeated=repeated,
+        )
+
+    def _is_subject(self, element: Element) -> bool:
+        item = self._outline.item_of(element)
+        # A list is the same list while its rows happen to fit without scrolling.
+        is_list = element.role == "list" and element.window.layer is not Layer.KEYBOARD
+        return is_list or (item is not None and item.element is element)
+
+    def _labels_of(self, element: Element) -> list[str]:
+        """Its name first."""
+        item = self._outline.item_of(element)
+        members = item.members if item and item.element is element else [element]
+        # A field's text is its content, and a switch's is often its state.
+        texts = [m.text for m in members if m.role != "field" and fold(m.text) not in ("on", "off")]
+        said = [*texts, *(label for member in members for label in (member.hint, member.description))]
+        # Flutter joins a row's labels with line breaks.
+        lines = (_kept(line) for label in said for line in label.split("\n", MOST_LISTED))
+        return sorted(dict.fromkeys(filter(None, lines)), key=lambda label: not is_title(label))
+
+    def _name(self, element: Element) -> str:
+        return next(iter(self._labels.get(element, ())), "")
+
+    def _look(self, element: Element) -> Hashable:
+        name = self._name(element)
+        return (fold(name), element.role) if name else (element.id, element.kind)
+
+    def _neighbour(self, at: int) -> tuple[str, ...]:
+        if not 0 <= at < len(self.elements):
+            return ()
+        return _listed((self._name(self.elements[at]), self.elements[at].id))
+
+    @staticmethod
+    def _in_order(described: dict[Element, Traits]) -> dict[Element, Traits]:
+        twins: dict[Hashable, list[Element]] = defaultdict(list)
+        for element, traits in described.items():
+            twins[_identity(traits), traits.labels, traits.id, traits.ancestors].append(element)
+        for group in twins.values():
+            for number, element in enumerate(group if len(group) > 1 else (), 1):
+                described[element] = described[element].model_copy(update={"order": (number, len(group))})
+        return described
+
+
+@lru_cache(maxsize=4)
+def survey_of(screen: Screen) -> Survey:
+    return Survey(screen)
+
+
+def _keys(traits: Traits) -> Iterator[Hashable]:
+    yield _identity(traits), traits.order
+    yield "name", fold(traits.name), traits.role
+    yield "kind", traits.kind
+    yield "anchor", fold(traits.anchor)
+    yield "before", traits.before
+    yield "after", traits.after
+    yield from (("label", fold(label)) for label in (traits.name, *traits.labels))
+    yield from (("id", id) for id in dict.fromkeys((traits.id, *traits.own_ids)))
+    yield from (("word", word) for word in dict.fromkeys(words_of(traits.name)[:MOST_LISTED]))
+
+
+def _identity(traits: Traits) -> Hashable:
+    return fold(traits.name), fold(traits.anchor), traits.kind
+
+
+def _middle(traits: Traits) -> float:
+    return (traits.box[1] + traits.box[3]) / 2
+
+
+def _share(edge: int, whole: int) -> float:
+    return round(min(1, max(0, edge / max(1, whole))), 3)
+
+
+def _listed(texts: Iterable[str], most: int = MOST_LISTED) -> tuple[str, ...]:
+    return tuple(islice(filter(None, map(_kept, filter(None, texts))), most))
+
+
+def _kept(text: str) -> str:
+    """One line that JSON can hold. Long texts that differ only past the cut still differ."""
+    line = one_line(text).encode(errors="replace").decode()
+    return line if len(line) <= LONGEST_TEXT else f"{line[: LONGEST_TEXT - 10]}… {mark(line)}"
