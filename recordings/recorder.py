@@ -54,7 +54,7 @@ class Recorder:
         return _text(name, None, self._tidied(self._steps[:], for_repro=False))
 
     def repro(self, name: str, timeout: float) -> str:
-        """A macro that ends with the last step, even a failed or silent one, and so shows its glitch again."""
+        """A macro that ends with the last step, even a failed or silent one, to show its glitch again."""
         steps = self._steps[:]
         moves = self._tidied(steps, for_repro=True)
         tapped_twice = steps[-1].first_tap is not None or (len(steps) > 1 and _is_retry(*steps[-2:]))

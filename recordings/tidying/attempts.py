@@ -117,7 +117,7 @@ def _only_fills(move: Move) -> bool:
 
 
 def _keeps_focus(move: Move) -> bool:
-    field = move.target and counterpart(move.before, move.target.subject, move.after)
+    field = counterpart(move.before, move.target.subject, move.after) if move.target else None
     return field is not None and field.focused
 
 

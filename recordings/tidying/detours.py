@@ -1,15 +1,14 @@
 """Dropping the visits that came straight back, changed nothing and gave no value."""
 
 from devices.actions.apps import Launch
-from devices.actions.risk_words import REFUSING_PHRASES
 from devices.actions.scroll import ScrollTo, Swipe
 from devices.actions.touch import Tap
 from devices.screen.text import fold
 from recordings.tidying.launches import is_way_back
 from recordings.tidying.move import Move
-from recordings.tidying.pages import shows_the_same, title_of
+from recordings.tidying.pages import is_plain_text, shows_the_same, title_of
 
-_REFUSALS = frozenset(map(fold, REFUSING_PHRASES.split(",")))
+_CANCEL = frozenset({"cancel", "abbrechen", "annuler", "cancelar", "annulla", "отмена", "キャンセル", "取消"})
 
 
 def without_detours(moves: list[Move]) -> list[Move]:
@@ -39,10 +38,12 @@ def _came_straight_back(out: Move, back: Move) -> bool:
     title = title_of(out.after)
     if title == title_of(out.before) or not shows_the_same(out.before, back.after):
         return False
-    if isinstance(back.action, Tap) and back.target and fold(back.target.name) in _REFUSALS:
+    if isinstance(back.action, Tap) and back.target and fold(back.target.name) in _CANCEL:
         return True
     # "Add to cart" may lead to the cart and leave no trace here, so the page must be the one that was named.
-    return is_way_back(back) and fold(out.target.name) in fold(title)
+    name = out.target.name
+    is_named = fold(name) in fold(title) or any(is_plain_text(out.after, e) for e in out.after.labelled(name))
+    return is_way_back(back) and is_named
 
 
 def _left_unused(opened: Move, move: Move, moves: list[Move]) -> bool:

@@ -105,9 +105,8 @@ def _candidates(move: Move, data: list[str], is_launch: bool) -> Iterator[Select
     if title_of(screen) != title_of(move.before):
         yield from buttons + ids
     else:
-        yield from ids
         yield from filter(None, (pattern_of(element) for element in texts if is_lasting(element)))
-        yield from buttons
+        yield from ids + buttons
 
 
 def _is_named_button(screen: Screen, element: Element) -> bool:
