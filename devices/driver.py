@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, Protocol
 
+from devices.abilities import SettingName, SettingValue
 from devices.screen.geometry import Box, Point
 from devices.screen.model import Platform, Screen
 
@@ -67,6 +69,12 @@ class Driver(Protocol):
 
     def swipe(self, start: Point, end: Point, seconds: float) -> None: ...
 
+    def drag(self, start: Point, end: Point, hold: float, seconds: float) -> None:
+        """Holds at `start` to pick something up, moves for `seconds`, and rests before letting go."""
+
+    def pinch(self, centre: Point, from_spread: int, to_spread: int, seconds: float) -> None:
+        """Two fingers to the left and right of `centre`. A spread is the distance between them."""
+
     def press(self, key: Key) -> None: ...
 
     def replace_text(self, text: str) -> None:
@@ -87,6 +95,14 @@ class Driver(Protocol):
         """Names are short, such as `camera` or `notifications`, or the platform's own."""
 
     def open_url(self, url: str) -> None: ...
+
+    def install(self, path: Path) -> None:
+        """Installs or updates an app, keeping its data: an APK, or a simulator's .app folder."""
+
+    def setting(self, name: SettingName) -> SettingValue: ...
+
+    def change_setting(self, name: SettingName, value: SettingValue) -> None:
+        """Returns once the phone tells the new value back."""
 
     def close(self) -> None:
         """Stop whatever this driver started on the phone. Never raises."""

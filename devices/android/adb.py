@@ -9,7 +9,7 @@ import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from devices.android.states import STATES, problem_from_refusal
 from devices.errors import InvalidInput, PhoneUnreachable
@@ -134,18 +134,18 @@ class AdbPhone:
         self.seconds = seconds
         self._server = server
 
-    def tunnel(self, port: int, seconds: float) -> socket.socket:
-        """A pipe to a TCP port on the phone."""
+    def tunnel(self, port: int | str, seconds: float) -> socket.socket:
+        """A pipe to a TCP port on the phone, or to the abstract socket of that name."""
         try:
-            pipe = self._open(f"tcp:{port}")
+            pipe = self._open(f"tcp:{port}" if isinstance(port, int) else f"localabstract:{port}")
         except NoReply as error:
             raise NotListening from error
         pipe.settimeout(seconds)
         return pipe
 
-    def start(self, command: str) -> socket.socket:
+    def start(self, command: str, binary: bool = False) -> socket.socket:
         """The output of a command, which runs until the socket is closed."""
-        return self._open(f"shell:{command}")
+        return self._open(f"{'exec' if binary else 'shell'}:{command}")
 
     def shell(self, words: Sequence[str], extra_seconds: float = 0) -> str:
         """Runs one command, each word quoted, and returns its output and errors."""
@@ -162,7 +162,7 @@ class AdbPhone:
                 raise NoReply(f"`{words[0]}` did not finish") from error
         raise NoReply(f"`{words[0]}` did not finish")
 
-    def push(self, content: bytes, path: str) -> None:
+    def push(self, content: bytes | BinaryIO, path: str) -> None:
         try:
             self._server.device(self.serial).sync.push(content, path, mode=0o644, check=True)
         except (*_WIRE_ERRORS, AssertionError, struct.error) as error:

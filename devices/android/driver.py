@@ -4,19 +4,29 @@ import base64
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
+from devices.abilities import SettingName, SettingValue
 from devices.android.adb import AdbPhone, AdbServer, NoReply
 from devices.android.automator import Automator
 from devices.android.logcat import recent_log
 from devices.android.packages import Packages
+from devices.android.settings import Settings
 from devices.driver import App, Key, Permission, PhoneInfo
-from devices.errors import CaptureFailed, InputUnconfirmed, InvalidInput, PhoneUnreachable, StepFailed
+from devices.errors import (
+    CaptureFailed,
+    InputUnconfirmed,
+    InvalidInput,
+    PhoneUnreachable,
+    StepFailed,
+    TapdeckError,
+)
 from devices.screen.dumps import parse_dump
 from devices.screen.geometry import Box, Point
 from devices.screen.model import Element, Screen
 
 # Sent by code, because the server's named keys wait up to a second for the screen to change.
-_KEY_CODES: dict[Key, int] = {
+KEY_CODES: dict[Key, int] = {
     "home": 3,
     "back": 4,
     "volume_up": 24,
@@ -31,6 +41,10 @@ _TAP_SECONDS = 0.02
 # Android takes two taps as a double tap if 40 to 300 ms lie between them.
 _DOUBLE_TAP_GAP_SECONDS = 0.05
 _SWIPE_STEP_SECONDS = 0.005
+_DRAG_STEP_SECONDS = 0.016
+# A finger that is still moving when it lifts throws what it holds.
+_DROP_SECONDS = 0.1
+DOWN, UP, MOVE = 0, 1, 2
 # The usual 50 silently drops the content of deep React Native and web screens.
 _TREE_DEPTH = 200
 _JPEG_QUALITY = 80
@@ -39,32 +53,33 @@ _JPEG_QUALITY = 80
 class AndroidDriver:
     def __init__(self, server: AdbServer, serial: str, timeout: float = 15) -> None:
         """Connects, starting uiautomator2's server unless it runs. `timeout` limits each request."""
-        self._phone = AdbPhone(server, serial, timeout)
-        self._automator = Automator(self._phone)
-        self._packages = Packages(self._phone)
+        self.phone = AdbPhone(server, serial, timeout)
+        self.automator = Automator(self.phone)
+        self._packages = Packages(self.phone)
+        self.settings = Settings(self.phone, self.automator)
         try:
-            model = self._phone.shell(["getprop", "ro.product.model"])
-            version = self._phone.shell(["getprop", "ro.build.version.release"])
+            model = self.phone.shell(["getprop", "ro.product.model"])
+            version = self.phone.shell(["getprop", "ro.build.version.release"])
         except NoReply:
             raise PhoneUnreachable(f"{serial} does not answer; plug it in again or restart it.") from None
         self.info = PhoneInfo(serial, "android", model, version)
         try:
             # Starts the server. One that was running already may hold a toast from long ago.
             with suppress(CaptureFailed):
-                self._automator.read("clearLastToast")
+                self.automator.read("clearLastToast")
         except BaseException:
             self.close()
             raise
 
     def screen(self) -> Screen:
-        dump = self._automator.read("dumpWindowHierarchy", False, _TREE_DEPTH)
+        dump = self.automator.read("dumpWindowHierarchy", False, _TREE_DEPTH)
         with suppress(InvalidInput):
             if isinstance(dump, str):
                 return parse_dump(dump)
         raise CaptureFailed("The phone gave no usable tree of its screen; wake and unlock it.")
 
     def picture(self) -> bytes:
-        encoded = self._automator.read("takeScreenshot", 1, _JPEG_QUALITY)
+        encoded = self.automator.read("takeScreenshot", 1, _JPEG_QUALITY)
         with suppress(ValueError, TypeError):
             if picture := base64.b64decode(encoded):
                 return picture
@@ -75,19 +90,19 @@ class AndroidDriver:
         return field.box if field else None
 
     def take_toast(self) -> str | None:
-        toast = self._automator.read("getLastToast")
+        toast = self.automator.read("getLastToast")
         if toast is not None:
-            self._automator.read("clearLastToast")
+            self.automator.read("clearLastToast")
         return str(toast) if toast else None
 
     def log(self, seconds: float) -> list[str]:
-        return recent_log(self._phone, seconds)
+        return recent_log(self.phone, seconds)
 
     def apps(self) -> list[App]:
         return self._packages.apps()
 
     def front_app(self) -> str:
-        info = self._automator.read("deviceInfo")
+        info = self.automator.read("deviceInfo")
         if isinstance(info, dict) and info.get("currentPackageName"):
             return str(info["currentPackageName"])
         raise CaptureFailed("The phone did not tell which app is in front; try again.")
@@ -108,8 +123,41 @@ class AndroidDriver:
         # Each step also waits for the app to take it, which can triple its time.
         self._inject("swipe", *_pixels(start), *_pixels(end), steps, lasting=seconds * 4)
 
+    def drag(self, start: Point, end: Point, hold: float, seconds: float) -> None:
+        # The server's own drag has a fixed hold, and lets go at full speed.
+        at, steps = start, max(2, round(seconds / _DRAG_STEP_SECONDS))
+        try:
+            self.touch(DOWN, at)
+            began = time.monotonic() + hold
+            for step in range(1, steps + 1):
+                time.sleep(max(0, began + seconds * step / steps - time.monotonic()))
+                at = Point(*(round(a + (b - a) * step / steps) for a, b in zip(start, end, strict=True)))
+                self.touch(MOVE, at)
+            time.sleep(_DROP_SECONDS)
+        except BaseException:
+            with suppress(TapdeckError):
+                self.touch(UP, at)
+            raise
+        self.touch(UP, at)
+
+    def pinch(self, centre: Point, from_spread: int, to_spread: int, seconds: float) -> None:
+        from uiautomator2 import Selector
+
+        ends = [
+            {"x": max(0, centre.x + side * spread // 2), "y": max(0, centre.y)}
+            for spread in (from_spread, to_spread)
+            for side in (-1, 1)
+        ]
+        steps = max(2, round(seconds / _SWIPE_STEP_SECONDS))
+        # The call wants an element, but uses only the points.
+        self._inject("gesture", Selector(), *ends, steps, lasting=seconds * 4)
+
+    def touch(self, action: int, point: Point) -> None:
+        """One event of a finger: `DOWN`, `MOVE` or `UP`."""
+        self._inject("injectInputEvent", action, *_pixels(point), 0)
+
     def press(self, key: Key) -> None:
-        self._inject("pressKeyCode", _KEY_CODES[key])
+        self._inject("pressKeyCode", KEY_CODES[key])
 
     def replace_text(self, text: str) -> None:
         from uiautomator2 import Selector
@@ -120,7 +168,7 @@ class AndroidDriver:
         # With `instance`, the server neither taps the field first nor hides a refusal.
         # The class tells the field from a web view around it, which is focused too.
         selector = Selector(focused=True, className=field.kind, instance=0)
-        if self._automator.send("setText", selector, text) is not True:
+        if self.automator.send("setText", selector, text) is not True:
             raise StepFailed("The focused field does not accept text; check that it can be edited.")
 
     def hide_keyboard(self) -> None:
@@ -141,12 +189,22 @@ class AndroidDriver:
     def open_url(self, url: str) -> None:
         self._packages.open_url(url)
 
-    def close(self) -> None:
-        self._automator.close()
+    def install(self, path: Path) -> None:
+        self._packages.install(path)
 
-    def _inject(self, method: str, *params: int, lasting: float = 0) -> None:
+    def setting(self, name: SettingName) -> SettingValue:
+        return self.settings.read(name)
+
+    def change_setting(self, name: SettingName, value: SettingValue) -> None:
+        self.settings.change(name, value)
+
+    def close(self) -> None:
+        self.settings.close()
+        self.automator.close()
+
+    def _inject(self, method: str, *params: object, lasting: float = 0) -> None:
         # False tells only that some event of the gesture was not delivered.
-        if self._automator.send(method, *params, lasting=lasting) is not True:
+        if self.automator.send(method, *params, lasting=lasting) is not True:
             raise InputUnconfirmed(
                 "The phone did not deliver all of the input; look at the screen before repeating it."
             )

@@ -1,18 +1,32 @@
 """Apps on an Android phone: listing, launching, stopping, erasing and permitting them."""
 
 import re
+import secrets
+import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 
 from devices.android.adb import AdbPhone, NoReply
 from devices.android.automator import INPUT_REFUSED
 from devices.driver import App, Permission
-from devices.errors import CaptureFailed, InputUnconfirmed, PhoneUnreachable, StepFailed
+from devices.errors import CaptureFailed, InputUnconfirmed, InvalidInput, PhoneUnreachable, StepFailed
 from devices.screen.text import quoted
 
 _LAUNCHER = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
 # NEW_TASK and RESET_TASK_IF_NEEDED, as a home screen sends them: a running app comes back as it was left.
 _AS_FROM_HOME = ("-f", "0x10200000")
 _SLOW_COMMAND_SECONDS = 15
+_INSTALL_SECONDS = 300
+_INSTALL_FIXES = {
+    "UPDATE_INCOMPATIBLE": "uninstall the copy that is signed with another key",
+    "VERSION_DOWNGRADE": "uninstall the newer version",
+    "INSUFFICIENT_STORAGE": "free some storage",
+    "USER_RESTRICTED": "turn on “Install via USB” in Developer options, and accept the prompt",
+    "NO_MATCHING_ABIS": "build it for this phone's processor",
+    "OLDER_SDK": "build it for this version of Android",
+    "MISSING_SPLIT": "build a universal APK",
+}
 _MOST_URL_BYTES = 8000
 # No leading dash, which quoting would not stop a command from reading as an option.
 _DOTTED_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.]{0,254}")
@@ -81,6 +95,34 @@ class Packages:
             raise StepFailed(f"A URL must be one line of at most {_MOST_URL_BYTES:,} bytes; correct it.")
         if self._change("am", "start", "-W", "-a", "android.intent.action.VIEW", "-d", url):
             raise StepFailed(f"No app on this phone opens {quoted(url)}; check the URL or install its app.")
+
+    def install(self, path: Path) -> None:
+        # The name is ours, so that nothing of the file's own reaches the shell.
+        copy = f"/data/local/tmp/tapdeck-{secrets.token_hex(4)}.apk"
+        try:
+            if not zipfile.is_zipfile(path) or path.suffix.lower() != ".apk":
+                path.stat()
+                raise InvalidInput(f"{quoted(path.name)} is not an APK; give the app's .apk file.")
+            with path.open("rb") as apk:
+                self._phone.push(apk, copy)
+            output = self._phone.shell(["pm", "install", "-r", "-t", copy], _INSTALL_SECONDS)
+        except OSError as error:
+            raise InvalidInput(
+                f"Cannot read {quoted(path.name)} ({error.strerror}); check the path."
+            ) from None
+        except NoReply:
+            output = ""
+        finally:
+            with suppress(NoReply, PhoneUnreachable):
+                self._phone.shell(["rm", "-f", copy])
+        if not output:
+            raise InputUnconfirmed("The phone did not confirm the installation; look at its screen.")
+        if "Success" not in output.splitlines():
+            reason = found.group() if (found := _COMPLAINT.search(output)) else output
+            fix = next((fix for code, fix in _INSTALL_FIXES.items() if code in reason), "check the build")
+            raise StepFailed(
+                f"The phone would not install {quoted(path.name)}: {quoted(reason, 240)}; {fix}."
+            )
 
     def _launchers(self) -> dict[str, str]:
         try:

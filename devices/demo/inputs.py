@@ -10,7 +10,9 @@ from devices.demo.phone import Phone
 from devices.demo.ui.node import Placed, Window
 
 Point = tuple[float, float]
-InputKind = Literal["tap", "long_press", "swipe", "text", "key", "launch", "stop", "clear", "url"]
+InputKind = Literal[
+    "tap", "long_press", "swipe", "pinch", "text", "key", "launch", "stop", "clear", "url", "install"
+]
 
 LONG_PRESS_SECONDS = 0.5
 _SLOP = 8  # a finger that moves less is still tapping
@@ -26,6 +28,7 @@ class Input:
     label: str = ""  # of the control that it hit
     text: str = ""  # what was typed, or the key, app id or URL
     end: Point | None = None
+    spreads: tuple[int, int] | None = None  # between a pinch's fingers, before and after
 
 
 @dataclass
@@ -69,6 +72,13 @@ class Inputs:
                 speed = (target[1] - origin[1]) / self._phone.theme.input_scale / max(seconds, _MOVE_SECONDS)
             origin = target
         self.up(press, origin, sum(seconds for _, seconds in legs), speed)
+
+    def pinch(self, starts: Sequence[Point], ends: Sequence[Point], seconds: float) -> None:
+        """No view zooms, so a pinch is only recorded."""
+        time.sleep(seconds)
+        (x1, y1), (x2, y2) = starts
+        spreads = round(math.dist(*starts)), round(math.dist(*ends))
+        self.record.append(Input("pinch", ((x1 + x2) / 2, (y1 + y2) / 2), spreads=spreads))
 
     def down(self, point: Point) -> Press:
         phone, at = self._phone, self._scaled(point)

@@ -39,7 +39,9 @@ class Phone:
     """Every method is called inside `with phone.awake():`."""
 
     def __init__(self, theme: Theme, apps: Iterable[App]) -> None:
-        self.theme = theme
+        self.theme = self._upright = theme
+        self.turns = 0
+        """Quarter turns from the natural way up."""
         self.apps = {app.id: app for app in apps}
         self.states: dict[str, State] = {id: copy.deepcopy(dict(app.state)) for id, app in self.apps.items()}
         self.processes: dict[str, Process] = {}
@@ -75,6 +77,12 @@ class Phone:
     @property
     def page(self) -> Ui | None:
         return self.front.pages[-1] if self.front else None
+
+    def rotate(self, turns: int) -> None:
+        self.turns, self._slide = turns, None
+        self.theme = self._upright.turned() if turns % 2 else self._upright
+        self.screen = Box(0, 0, self.theme.width, self.theme.height)
+        self.keyboard.fit(self.theme)
 
     def launch(self, app_id: str, slide: bool = True) -> None:
         if app_id not in self.processes:

@@ -84,11 +84,16 @@ class Agent:
             raise _unreadable(error) from None
 
     def send(
-        self, path: str, body: Mapping[str, Any], lasting: float = 0, known: Mapping[str, Exception] = {}
+        self,
+        path: str,
+        body: Mapping[str, Any],
+        lasting: float = 0,
+        known: Mapping[str, Exception] = {},
+        method: str = "POST",
     ) -> None:
         """An input. Once its first byte is out, it is never sent again."""
         try:
-            _value(self._request("POST", path, body, known, lasting))
+            _value(self._request(method, path, body, known, lasting))
         except _NoReply as error:
             raise InputUnconfirmed(
                 f"The phone did not confirm the input ({error}); look at the screen before repeating it."

@@ -1,14 +1,18 @@
 """The driver for iPhones, iPads and simulators that run WebDriverAgent."""
 
 import base64
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from devices.abilities import SettingName, SettingValue, cannot
 from devices.driver import App, Key, Permission, PhoneInfo
 from devices.errors import CaptureFailed, InvalidInput, PhoneUnreachable, StepFailed
+from devices.ios import simulator
 from devices.ios.agent import Agent
+from devices.ios.settings import Settings
 from devices.screen.dumps import parse_dump
 from devices.screen.geometry import Box, Point
 from devices.screen.model import Screen
@@ -20,8 +24,13 @@ _BUTTONS: dict[Key, str] = {"volume_up": "volumeUp", "volume_down": "volumeDown"
 _HIDE_KEYS = ("Hide keyboard", "Dismiss")
 _NOT_INSTALLED = ("NotFound", "returned nil", "not installed", "unknown to FrontBoard")
 _BACK_SECONDS = 0.25
+# A finger that is still moving when it lifts throws what it holds.
+_DROP_SECONDS = 0.1
 _LAUNCH_SECONDS = 30
 _SECONDS_A_CHARACTER = 0.1
+
+Stroke = Sequence[tuple[Point, float]]
+"""Where a finger goes, each place with the seconds that it takes to get there."""
 
 
 class _NoFocus(StepFailed):
@@ -32,14 +41,16 @@ class _NoFocus(StepFailed):
 class IosDriver:
     def __init__(self, address: str, timeout: float = 30) -> None:
         """Connects to a WebDriverAgent URL or a UDID. `timeout` limits each request."""
-        self._agent = Agent(address, timeout)
+        self.agent = Agent(address, timeout)
+        self._settings = Settings(self.agent)
         try:
             with _expecting("its description"):
-                version = str(self._agent.read("/status")["os"]["version"])
-                device = self._agent.read("wda/device/info")
+                version = str(self.agent.read("/status")["os"]["version"])
+                device = self.agent.read("wda/device/info")
                 # A simulator is named after its model, and a real phone after its owner.
-                model = str(device["name"] if device.get("isSimulator") else device["model"])
-                self._scale = max(1.0, float(self._agent.read("wda/screen")["scale"]))
+                self._is_simulator = bool(device.get("isSimulator"))
+                model = str(device["name"] if self._is_simulator else device["model"])
+                self._scale = max(1.0, float(self.agent.read("wda/screen")["scale"]))
         except CaptureFailed:
             self.close()
             raise PhoneUnreachable(
@@ -49,13 +60,13 @@ class IosDriver:
 
     def screen(self) -> Screen:
         try:
-            return parse_dump(self._agent.read_text("source?format=json"), self._scale)
+            return parse_dump(self.agent.read_text("source?format=json"), self._scale)
         except InvalidInput:
             raise CaptureFailed("The phone gave no usable tree of its screen; wake and unlock it.") from None
 
     def picture(self) -> bytes:
         with suppress(ValueError, TypeError):
-            if picture := base64.b64decode(self._agent.read("/screenshot")):
+            if picture := base64.b64decode(self.agent.read("/screenshot")):
                 return picture
         raise CaptureFailed("The phone gave no screenshot; wake and unlock it.")
 
@@ -79,40 +90,67 @@ class IosDriver:
 
     def front_app(self) -> str:
         with _expecting("the app in front"):
-            return str(self._agent.read("wda/activeAppInfo")["bundleId"])
+            return str(self.agent.read("wda/activeAppInfo")["bundleId"])
 
     def tap(self, point: Point) -> None:
-        self._agent.send("wda/tap", self._in_points(point), known=_too_old())
+        self.agent.send("wda/tap", self._in_points(point), known=_too_old())
 
     def double_tap(self, point: Point) -> None:
-        self._agent.send("wda/doubleTap", self._in_points(point))
+        self.agent.send("wda/doubleTap", self._in_points(point))
 
     def long_press(self, point: Point, seconds: float) -> None:
-        self._agent.send("wda/touchAndHold", {**self._in_points(point), "duration": seconds}, seconds)
+        self.agent.send("wda/touchAndHold", {**self._in_points(point), "duration": seconds}, seconds)
 
     def swipe(self, start: Point, end: Point, seconds: float) -> None:
-        moves = [
-            {"type": "pointerMove", "duration": 0, **self._in_points(start)},
-            {"type": "pointerDown", "button": 0},
-            {"type": "pointerMove", "duration": round(seconds * 1000), **self._in_points(end)},
-            {"type": "pointerUp", "button": 0},
+        self.trace([(start, 0), (end, seconds)])
+
+    def drag(self, start: Point, end: Point, hold: float, seconds: float) -> None:
+        self.trace([(start, 0), (start, hold), (end, seconds), (end, _DROP_SECONDS)])
+
+    def pinch(self, centre: Point, from_spread: int, to_spread: int, seconds: float) -> None:
+        legs = ((from_spread, 0), (to_spread, seconds))
+        self.trace(
+            *(
+                [(Point(centre.x + side * spread // 2, centre.y), time) for spread, time in legs]
+                for side in (-1, 1)
+            )
+        )
+
+    def trace(self, *strokes: Stroke) -> None:
+        """A whole gesture, with a finger for each stroke."""
+        fingers = [
+            {
+                "type": "pointer",
+                "id": f"finger{number or ''}",
+                "parameters": {"pointerType": "touch"},
+                "actions": self._moves(stroke),
+            }
+            for number, stroke in enumerate(strokes)
         ]
-        finger = {"type": "pointer", "id": "finger", "parameters": {"pointerType": "touch"}, "actions": moves}
-        self._agent.send("actions", {"actions": [finger]}, seconds)
+        self.agent.send("actions", {"actions": fingers}, sum(seconds for _, seconds in strokes[0]))
+
+    def screen_size(self) -> tuple[int, int]:
+        """In pixels, the way that the phone is turned now."""
+        with _expecting("the size of its screen"):
+            size = self.agent.read("window/size")
+            window = Box(0, 0, size["width"], size["height"]).scaled(self._scale)
+        if not window.area:
+            raise CaptureFailed("The phone did not tell the size of its screen; wake and unlock it.")
+        return window.width, window.height
 
     def press(self, key: Key) -> None:
         if key == "home":
-            self._agent.send("/wda/homescreen", {})
+            self.agent.send("/wda/homescreen", {})
         elif key == "back":
             self._swipe_from_left_edge()
         elif key in _TYPED_KEYS:
             self._active_field()
-            self._type(_TYPED_KEYS[key])
+            self.type(_TYPED_KEYS[key])
         elif key in _BUTTONS:
             absent = StepFailed("This phone has no volume buttons, as on a simulator; remove the step.")
-            self._agent.send("wda/pressButton", {"name": _BUTTONS[key]}, known={"not supported": absent})
+            self.agent.send("wda/pressButton", {"name": _BUTTONS[key]}, known={"not supported": absent})
         else:
-            raise StepFailed("iOS offers no way to open the recent apps; launch the app by its id instead.")
+            raise StepFailed(cannot("ios", "recents"))
 
     def replace_text(self, text: str) -> None:
         field = self._active_field()
@@ -120,15 +158,15 @@ class IosDriver:
         keys = set(text) & set("\b\t\n\r\x7f")
         if keys and (keys - set("\n\r") or self._read_field(f"{field}/name") != "XCUIElementTypeTextView"):
             raise StepFailed("On iOS a tab, backspace or line break acts as a key here; use a `press` step.")
-        self._agent.send(f"{field}/clear", {}, known={"stale element": _NoFocus()})
+        self.agent.send(f"{field}/clear", {}, known={"stale element": _NoFocus()})
         if text:
-            self._type(text)
+            self.type(text)
 
     def hide_keyboard(self) -> None:
         stays = StepFailed(
             "This iOS keyboard has no key that only hides it; tap outside the field, or press enter."
         )
-        self._agent.send(
+        self.agent.send(
             "wda/keyboard/dismiss", {"keyNames": _HIDE_KEYS}, known={"dismiss the keyboard": stays}
         )
 
@@ -137,50 +175,74 @@ class IosDriver:
             f"No app {quoted(app)} can be launched on this phone; check its id or install it."
         )
         known = dict.fromkeys(_NOT_INSTALLED, absent)
-        self._agent.send("wda/apps/launch", {"bundleId": app}, _LAUNCH_SECONDS, known)
+        self.agent.send("wda/apps/launch", {"bundleId": app}, _LAUNCH_SECONDS, known)
 
     def stop(self, app: str) -> None:
-        self._agent.send("wda/apps/terminate", {"bundleId": app})
+        self.agent.send("wda/apps/terminate", {"bundleId": app})
 
     def reset(self, app: str) -> None:
-        raise StepFailed("iOS offers no way to erase an app's data; install the app again instead.")
+        raise StepFailed(cannot("ios", "reset"))
 
     def set_permissions(self, app: str, permissions: Mapping[str, Permission]) -> None:
         if permissions:
-            raise StepFailed(
-                "iOS offers no way to set permissions; tap the button on the app's prompt instead."
-            )
+            raise StepFailed(cannot("ios", "permissions"))
 
     def open_url(self, url: str) -> None:
         invalid = StepFailed(f"No app on this phone opens {quoted(url)}; check the URL or install its app.")
         known = dict.fromkeys(("not a valid URL", "Cannot open"), invalid)
-        self._agent.send("url", {"url": url}, _LAUNCH_SECONDS, known)
+        self.agent.send("url", {"url": url}, _LAUNCH_SECONDS, known)
+
+    def install(self, path: Path) -> None:
+        if not self._is_simulator:
+            raise StepFailed(
+                "WebDriverAgent cannot install on an iPhone; use Xcode, "
+                "or `xcrun devicectl device install app --device UDID APP`."
+            )
+        simulator.install(path, self.info.model)
+
+    def setting(self, name: SettingName) -> SettingValue:
+        return self._settings.read(name)
+
+    def change_setting(self, name: SettingName, value: SettingValue) -> None:
+        self._settings.change(name, value)
 
     def close(self) -> None:
-        self._agent.close()
+        self._settings.close()
+        self.agent.close()
 
     def _in_points(self, pixel: Point) -> dict[str, int]:
         # Rounding down stays inside any box that holds the pixel.
         return {"x": max(0, int(pixel.x / self._scale)), "y": max(0, int(pixel.y / self._scale))}
 
+    def _moves(self, stroke: Stroke) -> list[dict[str, object]]:
+        moves: list[dict[str, object]] = []
+        at = None
+        for point, seconds in stroke:
+            move = {"type": "pause"} if point == at else {"type": "pointerMove", **self._in_points(point)}
+            moves.append({**move, "duration": round(seconds * 1000)})
+            at = point
+        return [
+            moves[0],
+            {"type": "pointerDown", "button": 0},
+            *moves[1:],
+            {"type": "pointerUp", "button": 0},
+        ]
+
     def _swipe_from_left_edge(self) -> None:
-        with _expecting("the size of its screen"):
-            size = self._agent.read("window/size")
-            window = Box(0, 0, size["width"], size["height"]).scaled(self._scale)
-        if not window.area:
-            raise CaptureFailed("The phone did not tell the size of its screen; wake and unlock it.")
-        self.swipe(Point(0, window.centre.y), Point(window.width * 4 // 5, window.centre.y), _BACK_SECONDS)
+        width, height = self.screen_size()
+        self.swipe(Point(0, height // 2), Point(width * 4 // 5, height // 2), _BACK_SECONDS)
 
     def _active_field(self) -> str:
         with _expecting("the focused field"):
-            element = self._agent.read("element/active", {"no such element": _NoFocus()})
+            element = self.agent.read("element/active", {"no such element": _NoFocus()})
             return f"element/{quote(element['ELEMENT'], safe='')}"
 
     def _read_field(self, path: str) -> Any:
-        return self._agent.read(path, {"stale element": _NoFocus()})
+        return self.agent.read(path, {"stale element": _NoFocus()})
 
-    def _type(self, text: str) -> None:
-        self._agent.send("wda/keys", {"value": [text]}, len(text) * _SECONDS_A_CHARACTER)
+    def type(self, text: str) -> None:
+        """Types at the caret."""
+        self.agent.send("wda/keys", {"value": [text]}, len(text) * _SECONDS_A_CHARACTER)
 
 
 def _too_old() -> dict[str, Exception]:

@@ -45,6 +45,8 @@ class Automator:
             "swipe": ("input", self._swipe),
             "drag": ("input", self._swipe),
             "swipePoints": ("input", lambda points, steps: self._stroke(points, steps * _STEP_SECONDS)),
+            "gesture": ("input", self._pinch),
+            "setOrientation": ("input", self._orient),
             "injectInputEvent": ("input", self._inject),
             "pressKey": ("input", device.inputs.key),
             "pressKeyCode": (
@@ -124,17 +126,30 @@ class Automator:
                 "currentPackageName": phone.package,
                 "displayWidth": phone.theme.pixels[0],
                 "displayHeight": phone.theme.pixels[1],
-                "displayRotation": 0,
+                "displayRotation": phone.turns,
                 "displaySizeDpX": round(phone.theme.width),
                 "displaySizeDpY": round(phone.theme.height),
                 "productName": "demo",
-                "naturalOrientation": True,
+                "naturalOrientation": phone.turns % 2 == 0,
                 "screenOn": True,
                 "sdkInt": 35,
             }
 
     def _dump(self, compressed: bool = False, depth: int = 50, root_in_active: bool = False) -> str:
-        return tree.dump(self._device.windows(), self._device.phone.theme.scale, depth)
+        phone = self._device.phone
+        with phone.awake():
+            windows, turns = phone.windows(), phone.turns
+        return tree.dump(windows, phone.theme.scale, depth, turns)
+
+    def _orient(self, direction: str) -> None:
+        with self._device.phone.awake():
+            self._device.phone.rotate({"natural": 0, "left": 1, "right": 3}[direction])
+
+    def _pinch(self, selector: Selector, *params: Any) -> bool:
+        *points, steps = params
+        ends = [(point["x"], point["y"]) for point in points]
+        self._device.inputs.pinch(ends[:2], ends[2:], steps * _STEP_SECONDS)
+        return True
 
     def _screenshot(self, scale: float, quality: int) -> str:
         return base64.encodebytes(self._device.camera.screenshot("JPEG", quality)).decode()

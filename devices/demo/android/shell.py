@@ -1,15 +1,19 @@
 """The phone's shell: the commands that automation tools use, with their real output."""
 
 import hashlib
+import io
 import re
 import shlex
 import time
+import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
 
+from devices.demo.android.settings import Settings
 from devices.demo.android.system import INJECTION_REFUSED, KEY_NAMES, PROPERTIES, System
 from devices.demo.faults import InjectedError
+from devices.demo.inputs import Input
 
 _ACTIVITY = ".MainActivity"
 _KEY_CODES = {f"KEYCODE_{name.upper()}": code for code, name in KEY_NAMES.items()} | {"KEYCODE_DEL": 67}
@@ -32,7 +36,9 @@ class Shell:
             "date": lambda form="+%c": f"{int(time.time()) if form == '+%s' else time.strftime(form[1:])}\n",
             "md5sum": self._md5sum,
             "screencap -p": lambda: self._device.faults.apply("picture", self._png),
-            "wm size": lambda: "Physical size: {}x{}\n".format(*phone.theme.pixels),
+            "wm size": lambda: "Physical size: {}x{}\n".format(
+                *phone.theme.pixels[:: -1 if phone.turns % 2 else 1]
+            ),
             "wm density": lambda: f"Physical density: {round(phone.theme.scale * 160)}\n",
             "input": self._input,
             "am start": self._start,
@@ -44,10 +50,15 @@ class Shell:
             "cmd package query-activities": self._launchers,
             "cmd package resolve-activity": self._resolve,
             "dumpsys window": self._window,
-            "dumpsys display": lambda: "  mViewports=[DisplayViewport{valid=true, orientation=0}]\n",
+            "dumpsys display": lambda: (
+                f"  mViewports=[DisplayViewport{{valid=true, orientation={phone.turns}}}]\n"
+            ),
             "dumpsys input_method": lambda: f"  mInputShown={str(phone.keyboard.shown).lower()}\n",
             "dumpsys package": self._package,
             "logcat": self._logcat,
+            "pm install": self._install,
+            "rm -f": self._remove,
+            **Settings().commands,
         }
 
     def run(self, line: str) -> tuple[bytes, int]:
@@ -82,6 +93,19 @@ class Shell:
         if path not in self._system.files:
             raise _Failed(f"md5sum: {path}: No such file or directory")
         return f"{hashlib.md5(self._system.files[path], usedforsecurity=False).hexdigest()}  {path}\n"
+
+    def _remove(self, path: str) -> str:
+        self._system.files.pop(path, None)
+        return ""
+
+    def _install(self, *words: str) -> str:
+        """The phone runs only its own apps, so an APK is checked and recorded."""
+        apk = io.BytesIO(self._system.files[words[-1]])
+        if not zipfile.is_zipfile(apk) or "AndroidManifest.xml" not in zipfile.ZipFile(apk).namelist():
+            raise _Failed("Failure [INSTALL_PARSE_FAILED_UNEXPECTED_EXCEPTION: AndroidManifest.xml]")
+        entry = Input("install", text=words[-1])
+        self._device.faults.apply("app", lambda: self._device.inputs.record.append(entry))
+        return "Success\n"
 
     def _input(self, kind: str, *words: str) -> str:
         inputs = self._device.inputs

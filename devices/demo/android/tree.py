@@ -43,11 +43,11 @@ def reachable(windows: list[Window]) -> list[Window]:
     return [window for window in windows if window.kind not in hidden and window.root.shown]
 
 
-def dump(windows: list[Window], scale: float, depth: int) -> str:
+def dump(windows: list[Window], scale: float, depth: int, turns: int) -> str:
     groups: dict[tuple[str, str], list[Placed]] = {}
     for window in sorted(reachable(windows), key=lambda window: _ORDER.index(window.kind)):
         groups.setdefault((window.kind, window.package), []).append(window.root)
-    parts = ["<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n<hierarchy rotation=\"0\">"]
+    parts = [f"<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>\r\n<hierarchy rotation=\"{turns}\">"]
     for (kind, package), roots in groups.items():
         boxes = [root.shown for root in roots if root.shown]
         left = min(box.x for box in boxes)

@@ -31,21 +31,35 @@ class Routes:
         self._inputs = inputs = device.inputs
         self._settings: Body = {}
         self._element_ids: dict[tuple[int, str], str] = {}
-        size = {"width": round(phone.theme.width), "height": round(phone.theme.height)}
-        bar = size | {"height": phone.theme.status_bar}
+        self._location: Body = {}
         info = {"name": "Tapdeck Demo", "model": "iPhone", "isSimulator": True, "currentLocale": "en_US"}
+        info["userInterfaceStyle"] = "light"
         self.sessionless: dict[str, Route] = {
             "GET source": ("tree", self._source),
             "GET screenshot": (
                 "picture",
                 lambda _: base64.b64encode(device.camera.screenshot("PNG")).decode(),
             ),
-            "GET window/size": (None, lambda _: size),
-            "GET wda/screen": (None, lambda _: {"scale": 3, "screenSize": size, "statusBarSize": bar}),
+            "GET window/size": (None, lambda _: self._size()),
+            "GET wda/screen": (None, self._screen),
             "GET wda/device/info": (None, lambda _: info),
             "GET wda/activeAppInfo": (None, self._active_app),
             "GET wda/locked": (None, lambda _: False),
-            "GET orientation": (None, lambda _: "PORTRAIT"),
+            "GET orientation": (
+                None,
+                lambda _: "LANDSCAPE" if phone.screen.width > phone.screen.height else "PORTRAIT",
+            ),
+            "POST orientation": ("input", self._orient),
+            "POST wda/device/appearance": (
+                "input",
+                lambda body: info.update(userInterfaceStyle=body["name"]),
+            ),
+            "GET wda/simulatedLocation": (
+                None,
+                lambda _: {key: self._location.get(key) for key in ("latitude", "longitude", "altitude")},
+            ),
+            "POST wda/simulatedLocation": ("input", self._location.update),
+            "DELETE wda/simulatedLocation": ("input", lambda _: self._location.clear()),
             "GET alert/text": (None, lambda _: "\n".join(p.node.text for p in self._in_alert("text"))),
             "POST alert/accept": ("input", lambda body: self._answer_alert(body, -1)),
             "POST alert/dismiss": ("input", lambda body: self._answer_alert(body, 0)),
@@ -78,6 +92,17 @@ class Routes:
             "POST wda/apps/state": (None, self._app_state),
             "POST url": ("app", lambda body: self._open("url", body["url"])),
         }
+
+    def _size(self) -> Body:
+        return {"width": round(self._phone.screen.width), "height": round(self._phone.screen.height)}
+
+    def _screen(self, _: Body) -> Body:
+        bar = self._size() | {"height": self._phone.theme.status_bar}
+        return {"scale": 3, "screenSize": self._size(), "statusBarSize": bar}
+
+    def _orient(self, body: Body) -> None:
+        with self._phone.awake():
+            self._phone.rotate({"PORTRAIT": 0, "LANDSCAPE": 1}[body["orientation"]])
 
     def _source(self, query: Body) -> object:
         phone = self._phone
@@ -128,6 +153,13 @@ class Routes:
         self._inputs.stroke(start, [(start, float(body["duration"])), (end, 0.3)])
 
     def _actions(self, body: Body) -> None:
+        if len(body["actions"]) == 2:
+            paths = [
+                [item for item in f["actions"] if item["type"] == "pointerMove"] for f in body["actions"]
+            ]
+            starts, ends = ([_point(path[index]) for path in paths] for index in (0, -1))
+            self._inputs.pinch(starts, ends, sum(item["duration"] for item in paths[0]) / 1000)
+            return
         [finger] = body["actions"]
         if finger["parameters"]["pointerType"] != "touch":
             raise ValueError("pointerType")

@@ -20,7 +20,8 @@ class Camera:
         self._painting = threading.Lock()
 
     def screenshot(self, format: Format, quality: int = 80) -> bytes:
-        frame, theme = self.frame(), self._phone.theme
+        with self._phone.awake():
+            frame, theme = self.frame(), self._phone.theme
         with self._painting:
             return _encoded(frame, theme.pixels, theme.scale, format, quality)
 

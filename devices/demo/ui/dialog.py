@@ -12,7 +12,7 @@ from devices.demo.views import Align, Button, Dialog, Text
 
 def dialog_node(layout: Layout, dialog: Dialog, on_choice: Callable[[Button], object]) -> Node:
     theme, ios = layout.theme, layout.theme.ios
-    width = 272 if ios else theme.width - 80
+    width = 272 if ios else min(theme.width, theme.height) - 80
     align: Align = "center" if ios else "left"
     title = Text(dialog.title, size=17 if ios else 22, bold=ios, align=align)
     message = Text(dialog.message, size=14 if ios else 15, color="ink" if ios else "muted", align=align)

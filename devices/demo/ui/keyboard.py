@@ -9,7 +9,6 @@ from devices.demo.ui.theme import WHITE, Theme
 
 _LETTERS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _SYMBOLS = ("1234567890", "@#$_&-+()", "*\"':/!?")
-_ROW_HEIGHT = 56
 
 
 class Keyboard:
@@ -22,6 +21,10 @@ class Keyboard:
 
     def hide(self) -> None:
         self.shown, self._rows = False, _LETTERS
+
+    def fit(self, theme: Theme) -> None:
+        self._theme = theme
+        self._nodes.clear()
 
     def node(self) -> Node:
         if self._rows not in self._nodes:
@@ -63,9 +66,9 @@ class Keyboard:
         for number, row in enumerate(rows):
             x = (theme.width - sum(key.width for key in row)) / 2
             for key in row:
-                x += key.at(x, 10 + number * _ROW_HEIGHT).width
+                x += key.at(x, 10 + number * theme.key_row).width
         panel = Fill(Box(0, 0, theme.width, theme.keyboard), "#d3d6dc" if theme.ios else "#ebedf6")
-        keys = Node("frame", theme.width, 10 + 4 * _ROW_HEIGHT, [key for row in rows for key in row])
+        keys = Node("frame", theme.width, 10 + 4 * theme.key_row, [key for row in rows for key in row])
         return Node("keyboard", theme.width, theme.keyboard, [keys], [panel], y=theme.height - theme.keyboard)
 
     def _letter(self, letter: str) -> Node:
@@ -82,7 +85,7 @@ class Keyboard:
     ) -> Node:
         theme = self._theme
         width = units * (theme.width - 4) / 10
-        face = Box(2.5, 5, width - 5, _ROW_HEIGHT - 11)
+        face = Box(2.5, 5, width - 5, theme.key_row - 11)
         shapes: list[Shape] = [Fill(face.moved(0, 1), "#8d8f94", 6)] if theme.ios else []
         shapes.append(Fill(face, WHITE if light else "#aeb3be" if theme.ios else "#d3d9f0", 6))
         if icon:
@@ -90,5 +93,5 @@ class Keyboard:
         else:
             shapes.append(Label(face, cap, 22 if len(cap) == 1 else 15, theme.ink, align="center"))
         return Node(
-            "key", width, _ROW_HEIGHT, (), shapes, description=name, clickable=True, on_tap=on_tap, radius=8
+            "key", width, theme.key_row, (), shapes, description=name, clickable=True, on_tap=on_tap, radius=8
         )

@@ -22,9 +22,10 @@ def launcher_node(theme: Theme, apps: Iterable[App], now: float, launch: Callabl
     date = Text(f"{time.strftime('%B', local)} {local.tm_mday}", size=19, color="#ffffffd8", id="date")
     widget = layout.stack([day, date], theme.width - 64, 0, 0).at(32, theme.status_bar + 44)
 
-    width = (theme.width - 28) / _COLUMNS
+    columns = _COLUMNS * (2 if theme.width > theme.height else 1)
+    width = (theme.width - 28) / columns
     icons = [
-        _app_icon(theme, app, width, launch).at(14 + number % _COLUMNS * width, number // _COLUMNS * 108)
+        _app_icon(theme, app, width, launch).at(14 + number % columns * width, number // columns * 108)
         for number, app in enumerate(apps)
     ]
     top = widget.y + widget.height + 48

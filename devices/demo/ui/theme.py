@@ -1,6 +1,6 @@
 """Each platform's measurements and colours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
@@ -20,6 +20,7 @@ class Theme:
     ink: str
     muted: str
     danger: str
+    key_row: int = 56
 
     @property
     def width(self) -> float:
@@ -28,6 +29,12 @@ class Theme:
     @property
     def height(self) -> float:
         return self.pixels[1] / self.scale
+
+    def turned(self) -> "Theme":
+        """A quarter turn from the natural way up. A wide screen gets lower keys."""
+        row = 32 if self.height > self.width else self.key_row
+        keyboard = self.keyboard - 4 * (self.key_row - row)
+        return replace(self, pixels=(self.pixels[1], self.pixels[0]), keyboard=keyboard, key_row=row)
 
     @property
     def input_scale(self) -> float:
