@@ -59,6 +59,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         ("run", "replay macros, with no model", _run),
         ("check", "validate macros, with no phone", _check),
         ("tree", "print the screen as the model gets it", _tree),
+        ("diff", "match the elements of two dumps, as repair does", _diff),
         ("devices", "list the attached phones", None),
         ("demo", "serve the demo phones to other programs", _demo),
     ):
@@ -110,6 +111,11 @@ def _tree(parser: ArgumentParser) -> None:
     add(
         "--find", metavar="SELECTOR", help="print only the matches of a label, or of a map such as '{id: ok}'"
     )
+
+
+def _diff(parser: ArgumentParser) -> None:
+    parser.add_argument("old", type=_path, metavar="OLD", help="a saved dump, or a folder of them")
+    parser.add_argument("new", type=_path, metavar="NEW", help="the same, from the newer app")
 
 
 def _demo(parser: ArgumentParser) -> None:

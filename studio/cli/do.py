@@ -16,7 +16,7 @@ from studio.agent.agent import DEFAULT_MAX_STEPS
 from studio.agent.events import AgentEvent
 from studio.cli import interrupts
 from studio.cli.console import Console
-from studio.cli.progress import conclude, show_bug, show_step
+from studio.cli.progress import conclude, show_step
 from studio.cli.prompts import Prompts
 from studio.model.endpoint import NO_MODEL_HELP, Endpoint, endpoint_from
 from studio.reports.plain import counted
@@ -69,7 +69,6 @@ def _do(
             approver=prompts.approve,
             ask=prompts.ask,
             on_event=partial(_show_event, console),
-            on_bug=partial(show_bug, console),
             max_steps=arguments.max_steps or DEFAULT_MAX_STEPS,
             write=False,
         )

@@ -9,7 +9,6 @@ from studio.cli.console import Console, Tone
 from studio.reports.plain import counted
 from studio.reports.records import RunStatus, overall
 from studio.reports.result_json import result_json
-from studio.runs.bugs import Bug
 from studio.runs.exit_codes import ExitCode
 from studio.runs.results import Results
 from studio.runs.run import notes_on
@@ -33,10 +32,6 @@ def show_step(console: Console, step: str, status: str, seconds: float, seen: Tr
         console.say(("dim", f"      {note}"))
 
 
-def show_bug(console: Console, bug: Bug) -> None:
-    console.say("  ", ("warn", f"! {bug.glitch.kind}"), f": {bug.glitch.title}")
-
-
 def conclude(console: Console, results: Results, as_json: bool) -> ExitCode:
     """Write the results, and say where they are."""
     with interrupts.ignored():
@@ -55,6 +50,7 @@ def conclude(console: Console, results: Results, as_json: bool) -> ExitCode:
     seconds = sum(record.seconds for record in records)
     console.say("\n", (_ENDINGS[overall(records)][0], tally), f" · {steps} · {seconds:.1f} s")
     for bug in results.bugs:
-        console.say(f"Bug:    {bug.markdown_path}")
+        times = f" ({bug.glitch.count} times)" if bug.glitch.count > 1 else ""
+        console.say(("warn", bug.glitch.kind), f": {bug.glitch.title}{times}\n  {bug.markdown_path}")
     console.say(f"Report: {results.report_path}")
     return code

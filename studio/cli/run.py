@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import TypeVar
 
 from devices.connect import DEMO_PHONES, connect
@@ -15,7 +14,7 @@ from recordings.player import PlayedStep
 from recordings.preflight import preflight
 from studio.cli import interrupts
 from studio.cli.console import Console
-from studio.cli.progress import conclude, show_bug, show_step
+from studio.cli.progress import conclude, show_step
 from studio.keys import find_secret
 from studio.runs.exit_codes import ExitCode
 from studio.runs.replay import replay
@@ -54,6 +53,8 @@ def _play(
 
     def on_step(played: PlayedStep) -> None:
         show_step(console, played.step, played.status, played.seconds, played.transition)
+        if played.status == "failed":
+            console.error(f"      {played.source}:{played.line}: {played.error}")
 
     with interrupts.stopping(session) as stopped:
         while waiting:
@@ -66,10 +67,10 @@ def _play(
                 params=_params_for(macro, arguments),
                 strict=arguments.strict,
                 on_step=on_step,
-                on_bug=partial(show_bug, console),
                 write=False,
             )
-            if run.error:
+            shown = [step.error for step in run.record.steps if step.status == "failed"]
+            if run.error and run.error not in shown:
                 console.error(run.error)
             if isinstance(run.cause, Unreachable):
                 raise run.cause

@@ -6,17 +6,11 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import count
 
-from devices.screen.model import Screen
-from devices.screen.outline import outline_of
 from devices.selectors.naming import best_selector
+from recordings.tidying.pages import title_of
 from studio.glitches.glitch import Glitch
 
 _LONGEST_SLUG = 40
-
-
-def heading_of(screen: Screen) -> str:
-    """The first plain text, which on most pages is the title."""
-    return next((item.label for item in outline_of(screen).items if item.role == "text"), "")
 
 
 def key_of(glitch: Glitch) -> str:
@@ -24,7 +18,7 @@ def key_of(glitch: Glitch) -> str:
     step = glitch.evidence[0]
     parts = [glitch.kind, step.app_before, glitch.control]
     if step.before is not None:
-        parts += [step.before.platform, re.sub(r"\d+", "0", heading_of(step.before))]
+        parts += [step.before.platform, re.sub(r"\d+", "0", title_of(step.before))]
         if step.target is not None:
             parts.append(str(best_selector(step.before, step.target.subject)))
     return hashlib.sha256(ascii(parts).encode()).hexdigest()

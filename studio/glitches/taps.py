@@ -39,7 +39,7 @@ def second_tap(episode: Episode) -> Glitch | None:
         expected=f"One tap on {name} gets an answer.",
         actual=(
             f"Nothing changed for {first.answer_seconds:.1f} s after the first tap. "
-            f"The second was answered in {last.answer_seconds:.2f} s.{doubt}"
+            f"The second was answered within {max(0.1, last.answer_seconds):.1f} s.{doubt}"
         ),
         severity="medium",
         usual_cause=(

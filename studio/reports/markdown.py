@@ -28,7 +28,7 @@ def bug_markdown(bug: BugRecord) -> str:
         f"**Actual:** {_text(bug.actual)}",
         f"**Usual cause:** {_text(bug.usual_cause)}",
         "## Evidence",
-        " ".join(f'<img src="{name}.jpg" alt="{name.capitalize()}" width="280">' for name in bug.pictures),
+        " ".join(f'<img src="{name}.jpg" alt="{name.capitalize()}" width="240">' for name in bug.pictures),
         "Trees: " + ", ".join(f"[{name}]({name})" for name in bug.trees) + ". `tapdeck tree` reads them.",
         *(f"Toast: {_text(toast)}" for toast in bug.toasts),
     ]

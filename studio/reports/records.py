@@ -78,7 +78,7 @@ class BugRecord:
     trees: list[str]
     """File names."""
     pictures: dict[str, bytes] = field(repr=False)
-    """Small JPEGs, by `before` and `after`."""
+    """Small JPEGs, by the names of their full-size files, less `.jpg`."""
 
 
 def overall(runs: list[RunRecord]) -> RunStatus:

@@ -1,15 +1,18 @@
 """One folder for each bug, however often it is met."""
 
 import shlex
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from devices.driver import PhoneInfo
 from devices.screen.text import quoted
 from devices.session.secrets import Secrets
 from devices.session.transition import Transition
+from recordings.tidying.pages import title_of
 from studio.glitches.glitch import Glitch
-from studio.glitches.identity import heading_of, key_of, names_for
+from studio.glitches.identity import key_of, names_for
 from studio.reports.markdown import bug_markdown
 from studio.reports.pages import bug_html
 from studio.reports.pictures import SMALL
@@ -17,7 +20,7 @@ from studio.reports.records import BugRecord
 from studio.runs.evidence import picture_after, picture_before, write_log, write_tree
 from studio.runs.folder import ResultsFolder
 
-_STEMS = ("report", "repro", "before", "after", "log")
+_STEMS = ("report", "repro", "before", "after", "after-second-tap", "log")
 _SYSTEMS = {"android": "Android", "ios": "iOS"}
 
 
@@ -76,12 +79,15 @@ class BugShelf:
 
     def _write_pictures(self, sighting: Sighting) -> None:
         evidence = sighting.glitch.evidence
-        first = evidence[0]
-        for name, full, small in (
-            ("before", picture_before(first), picture_before(first, SMALL)),
-            ("after", picture_after(first, ringed=True), picture_after(first, SMALL, ringed=True)),
-        ):
-            if full and small:
+        first, last = evidence[0], evidence[-1]
+        takes: dict[str, Callable[[int | None], bytes | None]] = {
+            "before": partial(picture_before, first),
+            "after": partial(picture_after, first, ringed=True),
+        }
+        if last is not first and last.answer == "answered":
+            takes["after-second-tap"] = partial(picture_after, last)
+        for name, take in takes.items():
+            if (full := take(None)) and (small := take(SMALL)):
                 self._folder.write(f"{sighting.place}/{name}.jpg", full)
                 sighting.pictures[name] = small
         light = (replace(step, picture_before=None, picture_after=None, first_tap=None) for step in evidence)
@@ -124,7 +130,7 @@ def _facts(filed: Sighting, step: Transition) -> dict[str, str]:
     phone, screen = filed.phone, step.before
     heading, display = "", ""
     if screen is not None:
-        box, heading = screen.box, heading_of(screen)
+        box, heading = screen.box, title_of(screen)
         display = f"{box.width} × {box.height} px, {'landscape' if box.width > box.height else 'portrait'}"
     return {
         "App": step.app_before,

@@ -5,10 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from math import ceil
+from math import floor
 from pathlib import Path
-
-from recordings.recorder import Recorder
 
 from devices.actions.keyboard import Type
 from devices.errors import TapdeckError
@@ -18,6 +16,7 @@ from devices.session.secrets import REFERENCE
 from devices.session.session import Session
 from devices.session.transition import Transition
 from recordings.player import PlayedStep
+from recordings.recorder import Recorder
 from studio.glitches.glitch import Glitch
 from studio.glitches.watch import GlitchWatch
 from studio.reports.pictures import SMALL
@@ -221,4 +220,4 @@ def _add_pictures(step: StepRecord, transition: Transition) -> None:
 def _patience(glitch: Glitch) -> float:
     """A repro waits as long as the silence that was seen, so that a slow app is not taken for a deaf one."""
     silences = (step.answer_seconds for step in glitch.evidence if step.answer == "silent")
-    return max(map(ceil, silences), default=DEFAULT_TIMEOUT)
+    return max(1, floor(max(silences, default=DEFAULT_TIMEOUT) * 2) / 2)
