@@ -80,7 +80,9 @@ class _DemoDriver:
         with ExitStack() as stack:
             demo = stack.enter_context(DemoPhone(platform))
             on_android = platform == "android"
-            self._driver = _android(demo.serial, (demo.host, demo.port)) if on_android else _ios(demo.url)
+            self._driver = (
+                _android(demo.serial, (demo.host, demo.port)) if on_android else _ios(demo.url_with_video)
+            )
             stack.callback(self._driver.close)
             self.close = stack.pop_all().close
         self.info = replace(self._driver.info, serial=name)

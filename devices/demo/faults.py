@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 Call = Literal["tree", "picture", "input", "app"]
+FeedName = Literal["scrcpy", "screenrecord", "mjpeg"]
 T = TypeVar("T")
 HTTP_500 = "HTTP 500"
 
@@ -41,6 +42,9 @@ class Faults:
         self.refuse_input = False
         self.automation_taken = False
         self.plugged = True
+        self.lacks: set[FeedName] = set()
+        self.recording_seconds = 180.0
+        self.video: deque[Literal["cut", "garbage"]] = deque()
         self._adb_state = "device"
         self._lock = threading.Lock()
         self._closed = threading.Event()
@@ -70,11 +74,18 @@ class Faults:
     def null_dump(self, times: int = 1) -> None:
         self._add("tree", times, _Fault(BlankCapture(null=True)))
 
+    def cut_video(self) -> None:
+        self.video.append("cut")
+
+    def garble_video(self) -> None:
+        self.video.append("garbage")
+
     def clear(self) -> None:
         """Forget the faults that no call has used yet."""
         with self._lock:
             for queue in self._queues.values():
                 queue.clear()
+            self.video.clear()
 
     def unplug(self) -> None:
         self.plugged = False

@@ -11,12 +11,13 @@ from devices.demo.ui.node import Placed, Window
 
 Point = tuple[float, float]
 InputKind = Literal[
-    "tap", "long_press", "swipe", "pinch", "text", "key", "launch", "stop", "clear", "url", "install"
+    "tap", "long_press", "swipe", "pinch", "wheel", "text", "key", "launch", "stop", "clear", "url", "install"
 ]
 
 LONG_PRESS_SECONDS = 0.5
 _SLOP = 8  # a finger that moves less is still tapping
 _EDGE = 24
+_NOTCH = 64
 _FLING_SPEED = 1200  # dp a second; a list glides on after a faster release
 _MOVE_SECONDS = 0.016
 
@@ -116,6 +117,16 @@ class Inputs:
                 long = held >= LONG_PRESS_SECONDS
                 self.record.append(Input("long_press" if long else "tap", press.point, label))
                 self._release_tap(press, long)
+
+    def cancel(self, press: Press) -> None:
+        press.lifted = press.dragged = True
+
+    def wheel(self, point: Point, notches: float) -> None:
+        phone = self._phone
+        with phone.awake():
+            self.record.append(Input("wheel", point, text=f"{notches:g}"))
+            if phone.page and phone.front and not phone.front.dialog:
+                phone.page.scroll.move(-notches * _NOTCH, phone.now)
 
     def key(self, name: str) -> bool:
         with self._phone.awake():

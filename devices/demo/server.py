@@ -40,28 +40,40 @@ class DemoPhone:
         inputs = Inputs(self._phone)
         self.inputs: list[Input] = inputs.record
         self._device = Device(self.serial, self._phone, inputs, Camera(self._phone, inputs), self.faults)
-        self._listener: Listener | None = None
+        self.video_port = 0
+        """Of an iPhone's MJPEG stream."""
+        self._listeners: list[Listener] = []
 
     @property
     def url(self) -> str:
         return f"http://{self.host}:{self.port}"
 
+    @property
+    def url_with_video(self) -> str:
+        """What `--device` takes for the iPhone."""
+        return f"{self.url}?mjpeg={self.video_port}"
+
     def start(self) -> Self:
         if self.platform == "android":
             adb = AdbServer(self._device)
-            self._listener = Listener(self.port, adb.serve)
+            self._listeners = [Listener(self.port, adb.serve)]
             self.faults.on_disconnect = adb.disconnect
         else:
-            self._listener = Listener(self.port, WebDriverAgent(self._device).serve)
-            self.faults.on_disconnect = self._listener.drop_connections
-        self.port = self._listener.port
+            agent = WebDriverAgent(self._device)
+            self._listeners = [Listener(self.port, agent.serve), Listener(0, agent.serve_video)]
+            self.video_port = self._listeners[1].port
+            self.faults.on_disconnect = self._drop_connections
+        self.port = self._listeners[0].port
         return self
 
     def close(self) -> None:
-        if self._listener:
-            self._listener.close()
-            self._listener = None
+        while self._listeners:
+            self._listeners.pop().close()
         self.faults.close()
+
+    def _drop_connections(self) -> None:
+        for listener in self._listeners:
+            listener.drop_connections()
 
     def __enter__(self) -> Self:
         return self.start()

@@ -1,6 +1,7 @@
 """Loopback sockets, and the HTTP that both on-phone servers speak over them."""
 
 import json
+import select
 import socket
 import threading
 from collections.abc import Callable
@@ -58,6 +59,11 @@ class Listener:
 def hang_up(connection: socket.socket) -> None:
     with suppress(OSError):
         connection.shutdown(socket.SHUT_RDWR)
+
+
+def is_open(connection: socket.socket, seconds: float = 0.05) -> bool:
+    """Waits a moment for the client to hang up."""
+    return not select.select([connection], [], [], seconds)[0] or bool(connection.recv(4096))
 
 
 def read_exactly(connection: socket.socket, size: int) -> bytes:

@@ -5,6 +5,8 @@ no time limit over USB, so only its connections and its reading of errors are us
 """
 
 import json
+import re
+import socket
 import threading
 from collections.abc import Mapping
 from contextlib import closing, suppress
@@ -20,6 +22,8 @@ from devices.ios import usbmux
 from devices.screen.text import quoted
 
 _USB_PORT = 8100
+_USB_VIDEO_PORT = 9100
+_WITH_VIDEO_PORT = re.compile(r"(.+://.+)\?mjpeg=([1-9][0-9]{0,4})")
 _CONNECT_SECONDS = 3
 _CLOSE_SECONDS = 2
 _SETTINGS = {
@@ -30,6 +34,10 @@ _SETTINGS = {
     "snapshotMaxDepth": 60,
     # Puts permission prompts, which belong to the system and not the app, in the tree.
     "respectSystemAlerts": True,
+    # The defaults are 10 frames a second, at full size and a quality that smears text.
+    "mjpegServerFramerate": 30,
+    "mjpegScalingFactor": 60,
+    "mjpegServerScreenshotQuality": 50,
 }
 
 
@@ -53,10 +61,16 @@ class Agent:
     """A path that starts with `/` is used as it is; any other is a route of the session."""
 
     def __init__(self, address: str, seconds: float) -> None:
-        """`address` is an http or https URL, or the UDID of an iPhone on usbmux."""
+        """`address` is an http or https URL, which may end in `?mjpeg=PORT`, or an iPhone's UDID."""
+        self._video_port: int | None = None
+        if (named := _WITH_VIDEO_PORT.fullmatch(address)) and int(named[2]) < 65536:
+            address, self._video_port = named[1], int(named[2])
         self._address = address
         self._is_url = "://" in address
         self._prefix = _checked_prefix(address) if self._is_url else ""
+        # Beside any other port, 9100 may be another phone's.
+        if not self._is_url or urlsplit(address).port == _USB_PORT:
+            self._video_port = self._video_port or _USB_VIDEO_PORT
         self._seconds = seconds
         self._lock = threading.Lock()
         self._session: str | None = None
@@ -98,6 +112,18 @@ class Agent:
             raise InputUnconfirmed(
                 f"The phone did not confirm the input ({error}); look at the screen before repeating it."
             ) from None
+
+    @property
+    def has_video_port(self) -> bool:
+        return self._video_port is not None
+
+    def video(self) -> socket.socket:
+        """A connection to the MJPEG port. Raises `OSError` if nothing serves it."""
+        assert self._video_port
+        if self._is_url:
+            host = urlsplit(self._address).hostname
+            return socket.create_connection((host, self._video_port), _CONNECT_SECONDS)
+        return usbmux.tunnel(self._address, self._video_port)
 
     def close(self) -> None:
         self._closed = True

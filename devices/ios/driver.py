@@ -145,7 +145,7 @@ class IosDriver:
             self._swipe_from_left_edge()
         elif key in _TYPED_KEYS:
             self._active_field()
-            self.type(_TYPED_KEYS[key])
+            self._type(_TYPED_KEYS[key])
         elif key in _BUTTONS:
             absent = StepFailed("This phone has no volume buttons, as on a simulator; remove the step.")
             self.agent.send("wda/pressButton", {"name": _BUTTONS[key]}, known={"not supported": absent})
@@ -154,13 +154,16 @@ class IosDriver:
 
     def replace_text(self, text: str) -> None:
         field = self._active_field()
-        # iOS types key by key, so these would submit the form, delete, or move on to another field.
-        keys = set(text) & set("\b\t\n\r\x7f")
-        if keys and (keys - set("\n\r") or self._read_field(f"{field}/name") != "XCUIElementTypeTextView"):
-            raise StepFailed("On iOS a tab, backspace or line break acts as a key here; use a `press` step.")
+        self._refuse_keys(text, field)
         self.agent.send(f"{field}/clear", {}, known={"stale element": _NoFocus()})
         if text:
-            self.type(text)
+            self._type(text)
+
+    def insert_text(self, text: str) -> None:
+        """Types at the caret."""
+        if not text.isprintable():
+            self._refuse_keys(text, self._active_field())
+        self._type(text)
 
     def hide_keyboard(self) -> None:
         stays = StepFailed(
@@ -240,8 +243,13 @@ class IosDriver:
     def _read_field(self, path: str) -> Any:
         return self.agent.read(path, {"stale element": _NoFocus()})
 
-    def type(self, text: str) -> None:
-        """Types at the caret."""
+    def _refuse_keys(self, text: str, field: str) -> None:
+        # iOS types key by key, so these would submit the form, delete, or move on to another field.
+        keys = set(text) & set("\b\t\n\r\x7f")
+        if keys and (keys - set("\n\r") or self._read_field(f"{field}/name") != "XCUIElementTypeTextView"):
+            raise StepFailed("On iOS a tab, backspace or line break acts as a key here; use a `press` step.")
+
+    def _type(self, text: str) -> None:
         self.agent.send("wda/keys", {"value": [text]}, len(text) * _SECONDS_A_CHARACTER)
 
 

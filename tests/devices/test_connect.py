@@ -150,9 +150,10 @@ def test_the_demo_phone_lives_as_long_as_its_driver(name, kind, monkeypatch):
     assert (driver.info.serial, driver.screen().platform) == (name, kind)
     driver.close()
     driver.close()
-    [address] = reached
-    with pytest.raises(ConnectionRefusedError):
-        create_connection(address)
+    assert reached
+    for address in list(reached):
+        with pytest.raises(ConnectionRefusedError):
+            create_connection(address)
 
 
 @pytest.mark.parametrize(

@@ -84,8 +84,9 @@ def adb_listing(listing="", refusal="device not found"):
     return handle
 
 
-def usbmuxd(udids, agent_port=None):
-    """A handler for `listener`: a usbmuxd whose iPhones have their port 8100 at a loopback port."""
+def usbmuxd(udids, agent_port=None, video_port=None):
+    """A handler for `listener`: a usbmuxd whose iPhones have their ports 8100 and 9100 at loopback ports."""
+    ports = {socket.htons(8100): agent_port, socket.htons(9100): video_port}
 
     def handle(connection):
         length, _, _, tag = struct.unpack("<4I", connection.recv(16, socket.MSG_WAITALL))
@@ -98,8 +99,8 @@ def usbmuxd(udids, agent_port=None):
         if request["MessageType"] == "ListDevices":
             phones = [{"SerialNumber": udid, "ConnectionType": "USB"} for udid in udids]
             reply(DeviceList=[{"MessageType": "Attached", "DeviceID": 1, "Properties": p} for p in phones])
-        elif agent_port and request.get("PortNumber") == socket.htons(8100):
-            with socket.create_connection(("127.0.0.1", agent_port)) as agent:
+        elif port := ports.get(request.get("PortNumber")):
+            with socket.create_connection(("127.0.0.1", port)) as agent:
                 reply(MessageType="Result", Number=0)
                 _relay(connection, agent)
         else:

@@ -1,25 +1,26 @@
 """An adb server with one phone."""
 
 import re
-import select
 import socket
 import struct
 
 from devices.demo.android.automator import Automator
+from devices.demo.android.scrcpy import Scrcpy
+from devices.demo.android.screenrecord import screenrecord
 from devices.demo.android.shell import Shell
 from devices.demo.android.sync import serve_sync
 from devices.demo.android.system import MODEL, System
 from devices.demo.device import Device
-from devices.demo.wire import hang_up, read_exactly
+from devices.demo.wire import hang_up, is_open, read_exactly
 
 _VERSION = "0029"
 _FEATURES = "shell_v2,cmd"
-_POLL_SECONDS = 0.05
 _SELECTS = re.compile(
     r"host:(?P<tport>tport):(?:any|usb|serial:(?P<a>.*))|host:transport(?:-any|-usb|-id:1|:(?P<b>.*))"
 )
 _ASKS = re.compile(r"host(?:-usb|-transport-id:1|-serial:(?P<serial>.*))?:(?P<what>features|get-\w+)")
 _LAUNCH = re.compile(r"CLASSPATH=(\S+) app_process / com\.wetest\.uia2\.Main(?: -p (\d+))?")
+_SCRCPY = re.compile(r"CLASSPATH=(\S+) app_process / com\.genymobile\.scrcpy\.Server (\d\S*)(.*)")
 _REFUSALS = {
     "offline": "device offline",
     "authorizing": "device still authorizing",
@@ -38,6 +39,7 @@ class AdbServer:
         self.system = System(device)
         self._shell = Shell(self.system)
         self.automator = Automator(self.system)
+        self.scrcpy = Scrcpy(self.system)
         self._to_phone: set[socket.socket] = set()
 
     def disconnect(self) -> None:
@@ -84,13 +86,14 @@ class AdbServer:
         if name == "tcp" and argument == str(self.automator.port):
             connection.sendall(b"OKAY")
             self.automator.serve(connection)
+        elif name == "localabstract" and (server := self.scrcpy.listening.get(argument)):
+            server.accept(connection)
         elif name == "sync":
             connection.sendall(b"OKAY")
             serve_sync(connection, self.system.files)
         elif name in ("shell", "exec"):
             connection.sendall(b"OKAY")
-            launch = _LAUNCH.match(argument)
-            output, code = self._run_automator(connection, launch) if launch else self._shell.run(argument)
+            output, code = self._run(connection, argument)
             connection.sendall(_packet(1, output) + _packet(3, bytes([code])) if "v2" in options else output)
             # Closing with the client's stdin packets unread would reset the connection and lose the output.
             connection.shutdown(socket.SHUT_WR)
@@ -99,6 +102,15 @@ class AdbServer:
         else:
             raise _Refused("closed")
 
+    def _run(self, connection: socket.socket, command: str) -> tuple[bytes, int]:
+        if launch := _LAUNCH.match(command):
+            return self._run_automator(connection, launch)
+        if launch := _SCRCPY.match(command):
+            return self.scrcpy.run(connection, *launch.groups())
+        if command.startswith("screenrecord ") and "screenrecord" not in self._device.faults.lacks:
+            return screenrecord(self._device, connection, command)
+        return self._shell.run(command)
+
     def _run_automator(self, connection: socket.socket, launch: re.Match[str]) -> tuple[bytes, int]:
         if launch[1] not in self.system.files:
             return b"Aborted\n", 134
@@ -106,7 +118,7 @@ class AdbServer:
             return b"java.lang.IllegalStateException: UiAutomationService already registered!\n", 1
         stopped = self.automator.start(int(launch[2] or 9008))
         try:
-            while not stopped.is_set() and _is_open(connection):
+            while not stopped.is_set() and is_open(connection):
                 pass
         finally:
             if not stopped.is_set():
@@ -116,7 +128,7 @@ class AdbServer:
     def _track(self, connection: socket.socket) -> None:
         told = self._listing(long=False)
         connection.sendall(b"OKAY" + _block(told))
-        while _is_open(connection):
+        while is_open(connection):
             if (listing := self._listing(long=False)) != told:
                 connection.sendall(_block(told := listing))
 
@@ -135,11 +147,6 @@ class AdbServer:
             raise _Refused(f"device '{serial}' not found" if serial else "no devices/emulators found")
         if faults.adb_state != "device":
             raise _Refused(_REFUSALS.get(faults.adb_state, "device offline"))
-
-
-def _is_open(connection: socket.socket) -> bool:
-    """Waits a moment for the client to hang up."""
-    return not select.select([connection], [], [], _POLL_SECONDS)[0] or bool(connection.recv(4096))
 
 
 def _request(connection: socket.socket) -> str:

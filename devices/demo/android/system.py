@@ -19,7 +19,7 @@ PROPERTIES = {
     "sys.boot_completed": "1",
 }
 KEY_NAMES = {3: "home", 4: "back", 24: "volume_up", 25: "volume_down", 61: "tab", 66: "enter", 67: "delete",
-             111: "escape", 187: "recent"}  # fmt: skip
+             19: "up", 20: "down", 21: "left", 22: "right", 111: "escape", 187: "recent"}  # fmt: skip
 INJECTION_REFUSED = (
     "java.lang.SecurityException: Injecting input events requires the caller to have the "
     "INJECT_EVENTS permission"

@@ -29,7 +29,7 @@ class Routes:
         self._device = device
         self._phone = phone = device.phone
         self._inputs = inputs = device.inputs
-        self._settings: Body = {}
+        self.settings: Body = {}
         self._element_ids: dict[tuple[int, str], str] = {}
         self._location: Body = {}
         info = {"name": "Tapdeck Demo", "model": "iPhone", "isSimulator": True, "currentLocale": "en_US"}
@@ -66,7 +66,7 @@ class Routes:
             "POST wda/homescreen": ("input", lambda _: inputs.key("home")),
         }
         self.in_session: dict[str, Route] = self.sessionless | {
-            "GET appium/settings": (None, lambda _: self._settings),
+            "GET appium/settings": (None, lambda _: self.settings),
             "POST appium/settings": (None, self._configure),
             "GET wda/alert/buttons": (None, lambda _: [p.node.text for p in self._in_alert("button")]),
             "POST wda/tap": ("input", lambda body: inputs.tap(_point(body))),
@@ -112,8 +112,8 @@ class Routes:
         return source if is_json else f'<?xml version="1.0" encoding="UTF-8"?>\n{tree.as_xml(source)}'
 
     def _configure(self, body: Body) -> Body:
-        self._settings |= body["settings"]
-        return self._settings
+        self.settings |= body["settings"]
+        return self.settings
 
     def _active_app(self, _: Body) -> Body:
         with self._phone.awake():

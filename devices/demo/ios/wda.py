@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from devices.demo.device import Device
 from devices.demo.faults import HTTP_500, BlankCapture, InjectedError
+from devices.demo.ios.mjpeg import serve_mjpeg
 from devices.demo.ios.routes import Body, Routes, WdaError
 from devices.demo.wire import Reply, serve_http
 
@@ -35,6 +36,10 @@ class WebDriverAgent:
     def serve(self, connection: socket.socket) -> None:
         if self._device.faults.plugged:
             serve_http(connection, self._answer)
+
+    def serve_video(self, connection: socket.socket) -> None:
+        if self._device.faults.plugged and "mjpeg" not in self._device.faults.lacks:
+            serve_mjpeg(self._device, connection, self._routes.settings)
 
     def _answer(self, method: str, target: str, content: bytes) -> Reply:
         try:

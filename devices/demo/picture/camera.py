@@ -2,11 +2,15 @@
 
 import threading
 from functools import lru_cache
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from devices.demo.inputs import Inputs
 from devices.demo.phone import Phone
 from devices.demo.ui.shapes import Box, Fill, Frame, Ripple, Shape
+from devices.demo.ui.theme import Theme
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Format = Literal["PNG", "JPEG"]
 RIPPLE_SECONDS = 0.3
@@ -24,6 +28,13 @@ class Camera:
             frame, theme = self.frame(), self._phone.theme
         with self._painting:
             return _encoded(frame, theme.pixels, theme.scale, format, quality)
+
+    def image(self, frame: Frame, theme: Theme, size: tuple[int, int]) -> "Image":
+        """A frame of video, painted at the video's own size."""
+        from devices.demo.picture.painter import paint
+
+        with self._painting:
+            return paint(frame, size, size[0] / theme.width)
 
     def frame(self) -> Frame:
         """Everything that would be painted now. Equal frames give equal pictures."""

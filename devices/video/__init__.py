@@ -1,0 +1,1 @@
+"""Live video from a phone, and direct control of it. Nothing here uses Qt."""
