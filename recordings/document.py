@@ -18,6 +18,7 @@ DEEPEST = 50
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _ORDINARY_TAGS = (None, *(f"tag:yaml.org,2002:{name}" for name in ("str", "map", "seq", "merge")))
 _HASH_IN_TEXT = re.compile(r" #(\S.*| \d+\s*)")
+_TOO_DEEP = f"This is nested beyond the limit of {DEEPEST} levels."
 _QUOTE_IT = "put the whole text in quotes"
 # What a line that does not parse usually has wrong with it.
 _SLIPS = (
@@ -108,6 +109,8 @@ class _Composer:
             for pattern, sentence in _SLIPS:
                 if re.search(pattern, text):
                     return located(self._source, suspect + 1, sentence)
+        if "nesting depth" in (error.problem or ""):
+            return located(self._source, line + 1, _TOO_DEEP)
         cause = " ".join(filter(None, (error.problem, error.context)))
         fix = "check the indentation, and that every quote and bracket is closed"
         return located(self._source, line + 1, f"This is not valid YAML ({cause}); {fix}.")
@@ -162,7 +165,7 @@ class _Composer:
         self._characters += characters
         self._deepest = max(self._deepest, depth)
         if depth > DEEPEST:
-            raise self._error(event, f"This is nested beyond the limit of {DEEPEST} levels.")
+            raise self._error(event, _TOO_DEEP)
         if self._values > MOST_VALUES or self._characters > MOST_BYTES:
             limit = f"{MOST_VALUES:,} values or {MOST_BYTES:,} characters"
             raise self._error(event, f"With its aliases written out, this is over the limit of {limit}.")

@@ -11,7 +11,7 @@ from devices.actions.catalogue import ACTIONS
 from devices.errors import InvalidInput
 from devices.selectors.selector import Selector
 from recordings.document import MOST_BYTES, Node, read_document
-from recordings.fields import NOT_BUILT, plain, validated
+from recordings.fields import NOT_BUILT, STEP_OPTIONS, plain, validated
 from recordings.loading import Loader
 from recordings.steps.action import ActionStep
 from recordings.steps.base import Settings
@@ -19,6 +19,7 @@ from recordings.steps.catalogue import KINDS
 
 _QUOTED = r"""(?:"(.*)"|'(.*)'|“(.*)”|‘(.*)’|„(.*)“|«(.*)»)"""
 _SYNONYMS = {"click": "tap", "tap on": "tap", "click on": "tap", "go": "press", "wait for": "see"}
+_FINGER_MOVES = {"down": "up", "up": "down", "left": "right", "right": "left"}
 _VERBS = {verb.replace("_", " "): verb for verb in ACTIONS} | _SYNONYMS
 _VERB = re.compile(
     "("
@@ -26,6 +27,8 @@ _VERB = re.compile(
     + r")(?::\s*|\s+|$)",
     re.IGNORECASE,
 )
+_JSON_PAIR = re.compile(r"\\\\|(\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})")
+_NOT_BARE_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _SELECTOR_KEY = re.compile(rf"""["']?({"|".join(Selector.model_fields)})["']?:\s""")
 
 
@@ -37,6 +40,8 @@ def parse_typed_step(line: str) -> ActionStep | None:
     line = line.strip().removeprefix("- ").lstrip()
     if (key := re.match(r"(\w+):\s", line)) and (key[1] in KINDS or key[1] in NOT_BUILT):
         raise InvalidInput(f"`{key[1]}` cannot be typed as a single step.")
+    if scroll := re.fullmatch(r"scroll (up|down|left|right)", line.lower()):
+        return _step(ACTIONS["swipe"], _FINGER_MOVES[scroll[1]])
     if not (found := _VERB.match(line)):
         return _yaml_step(line) if re.match(rf"\{{\s*\"?({'|'.join(ACTIONS)})\"?:", line) else None
     spelling = re.sub("[ _-]", "", found[1]).casefold()
@@ -44,8 +49,9 @@ def parse_typed_step(line: str) -> ActionStep | None:
     if verb is None:
         return None
     action, rest = ACTIONS[verb], line[found.end() :]
-    if ":" in found[0] and "\n" in rest:
-        return _yaml_step(f"{verb}: {rest}".replace("\n  ", "\n"))
+    if ":" in found[0] and "\n" in line:
+        as_item = re.sub(rf"\n  (?={'|'.join(STEP_OPTIONS)})", "\n", line[found.end(1) :])
+        return _yaml_step(verb + as_item)
     if rest.startswith("{"):
         return _yaml_step(f"{verb}: {rest}")
     if ":" in found[0]:
@@ -66,15 +72,18 @@ def parse_selector(text: str) -> Selector:
     if len(text) > MOST_BYTES:
         raise InvalidInput(f"This selector is over the limit of {MOST_BYTES:,} characters.")
     if not text.startswith("{") and not _SELECTOR_KEY.match(text):
-        return validated(Selector, _unquoted(text), Node(text, "", 1), "selector")
+        label = _unquoted(text)
+        with suppress(ValueError):
+            label = json.loads(text) if text.startswith('"') else label
+        return validated(Selector, label, Node(text, "", 1), "selector")
     node = _document(text if text.startswith("{") or "\n" in text else f"{{{text}}}")
     return validated(Selector, plain(node, "selector", templates=False), node, "selector")
 
 
 def _document(text: str) -> Node:
-    # JSON writes an emoji as two escapes, which YAML refuses.
-    with suppress(ValueError, RecursionError):
-        text = re.sub(r"\\ud[89ab]..\\ud[c-f]..", lambda pair: json.loads(f'"{pair[0]}"'), text, flags=re.I)
+    # JSON may write an emoji as two escapes and a control character bare. YAML wants the opposite.
+    text = _JSON_PAIR.sub(lambda found: json.loads(f'"{found[1]}"') if found[1] else found[0], text)
+    text = _NOT_BARE_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     return read_document(text.encode(errors="replace"), "")
 
 
@@ -93,9 +102,6 @@ def _step(action: type[Action], written: object) -> ActionStep:
 
 
 def _unquoted(text: str) -> str:
-    if text.startswith('"'):
-        with suppress(ValueError):
-            return str(json.loads(text))
     found = re.fullmatch(_QUOTED, text, re.DOTALL)
     return found[found.lastindex or 0] if found else text
 

@@ -10,12 +10,19 @@ from devices.screen.text import one_line
 
 _REACH = 10
 """How many texts on each side are looked at, which keeps a long page linear."""
+_TOP_BAR = 0.11
+"""Of the screen's height."""
 _TITLE = re.compile(r"[^\W\d_]{2}|[\u3040-\ud7af]")
 
 
 def is_title(label: str) -> bool:
     """Whether it has words, unlike a price, a count or an icon's glyph."""
     return _TITLE.search(label) is not None
+
+
+def is_heading(screen: Screen, text: Element) -> bool:
+    """Whether it lies where a page has its title."""
+    return text.box.centre.y < screen.box.height * _TOP_BAR
 
 
 class Anchors:
@@ -37,18 +44,24 @@ class Anchors:
             row = parent
         return None
 
-    def of(self, element: Element, needs_one: bool) -> str:
+    def of(self, element: Element, named: bool, repeated: bool) -> str:
         """A control that is clear by itself is bound only to a title that comes before it."""
+        needs_one = repeated or not named
         at = bisect_left(self._positions, element.position)
         near = self._texts[max(0, at - _REACH) : at + _REACH * needs_one]
         texts = [text for text in near if not element.contains(text) and self._describes(text, element)]
         row = self.row_of(element)
         if row is not None and (in_row := [text for text in texts if row.contains(text)]):
             return self._most_telling(in_row)
+        if not repeated:
+            # A counter beside it, or the page's own title, says nothing of which control it is.
+            texts = [text for text in texts if is_title(_said(text)) and not is_heading(self._screen, text)]
         if level := [text for text in texts if _level(text, element)]:
             return self._most_telling(level)
         if not needs_one:
             return ""
+        # Further off, the label of another control is that of another row.
+        texts = [text for text in texts if not self._is_of_another_control(text, element)]
         for parent in element.ancestors():
             if parent.role == "list" or parent.box.height * 2 > self._screen.box.height:
                 break
@@ -59,11 +72,14 @@ class Anchors:
         return self._most_telling(above[::-1]) if above else ""
 
     def _describes(self, text: Element, element: Element) -> bool:
-        """The label of a button next to it says nothing of it, but that of the row around it does."""
-        item = self._outline.item_of(text)
-        if item is None or text.window is not element.window:
+        """The label of a button next to it says nothing of it, but a title that takes taps does."""
+        if text.window is not element.window:
             return False
-        return not item.element.is_control or item.element.contains(element) or text.kind.endswith("TextView")
+        return text.kind.endswith("TextView") or not self._is_of_another_control(text, element)
+
+    def _is_of_another_control(self, text: Element, element: Element) -> bool:
+        item = self._outline.item_of(text)
+        return item is not None and item.element.is_control and not item.element.contains(element)
 
     def _most_telling(self, texts: list[Element]) -> str:
         return min(map(_said, texts), key=lambda said: (self._uses[said] > 1, not is_title(said)))

@@ -1,8 +1,10 @@
 """How much speaks for two elements being the same one, and what rules it out."""
 
 from devices.screen.model import TOGGLES
+from recordings.repair.anchors import is_title
+from recordings.repair.ids import compare_ids, id_words
 from recordings.repair.traits import Traits
-from recordings.repair.wording import Wording, compare
+from recordings.repair.wording import Wording, compare, words_of
 
 _FOR_WORDING = {
     Wording.CONTRARY: -2.0,
@@ -12,6 +14,7 @@ _FOR_WORDING = {
     Wording.SAME: 5.0,
 }
 _FAMILIES = {"field": "field", "list": "list", "web": "list", "slider": "slider", "progress": "progress"}
+_LEAST_LIKE_WIDTH = 0.7
 _INERT = frozenset({"text", "image", "group"})
 
 
@@ -25,12 +28,14 @@ def likeness(old: Traits, new: Traits, old_aspect: float, new_aspect: float) -> 
     elif old.name or new.name:
         points -= 1
     else:
-        points += 1
+        points += 1.5
     if _share_an_id(old, new):
         points += 5
+    elif _keeps_its_id(old, new):
+        points += 4
     elif old.id and old.id == new.id:
         points += 1.5
-    if old.anchor and new.anchor and compare(old.anchor, new.anchor) >= Wording.REWORDED:
+    if _anchoring(old, new) is Wording.SAME:
         points += 2
     if old.order[1] > 1 and old.order == new.order:
         points += 2
@@ -41,24 +46,46 @@ def objection(old: Traits, new: Traits) -> str | None:
     """Why they are not the same, whatever else they share."""
     if _FAMILIES.get(old.role) != _FAMILIES.get(new.role):
         return "it is another kind of control"
+    named = bool(old.name and new.name)
+    wording = _wording(old, new) if named else None
     # One row of a list has ids that no other has, but so would any row in its place.
-    identified = _share_an_id(old, new) and not (old.in_list and new.in_list)
-    if not identified and (old.role in TOGGLES) != (new.role in TOGGLES) and not (old.name and new.name):
-        return "it is another kind of control"
-    if old.name and new.name:
-        wording = _wording(old, new)
-        least = Wording.UNRELATED if identified else Wording.REWORDED if old.in_list else Wording.EXTENDED
-        if wording < least:
+    if _keeps_its_id(old, new) and not (old.in_list or new.in_list):
+        is_a_counter = not (is_title(old.name) or is_title(new.name))
+        if wording is Wording.CONTRARY and not is_a_counter:
             return "it says something else"
-    if old.anchor and new.anchor:
-        wording = compare(old.anchor, new.anchor)
-        if wording < Wording.REWORDED and not identified:
+        anchoring = _anchoring(old, new)
+        # A field's caption is its name, and may be reworded; any other anchor says which row this is.
+        least = Wording.UNRELATED if old.role == "field" else Wording.EXTENDED
+        if anchoring is not None and anchoring < least:
             return "it belongs to another row"
-    elif (old.anchor or new.anchor) and (old.repeated or new.repeated) and not identified:
+        return None
+    if new.role in _INERT and old.role not in _INERT:
+        return "it takes no taps"
+    if wording is not None and wording < (Wording.REWORDED if old.in_list else Wording.EXTENDED):
+        return "it says something else"
+    if not named:
+        if (old.role in TOGGLES) != (new.role in TOGGLES):
+            return "it is another kind of control"
+        if compare_ids(old.id, new.id) is Wording.CONTRARY:
+            return "its id says something else"
+        if old.role not in _FAMILIES and _ratio(_centred(old)[2], _centred(new)[2]) < _LEAST_LIKE_WIDTH:
+            return "it has no name in common, and another size"
+    in_rows = old.repeated or new.repeated or old.in_list
+    anchoring = _anchoring(old, new)
+    if anchoring is None:
+        if (old.anchor or new.anchor) and (old.repeated or new.repeated):
+            return "it belongs to another row"
+    elif anchoring < (Wording.SAME if in_rows else Wording.EXTENDED):
         return "it belongs to another row"
-    if old.order != new.order and not identified:
+    if named and (old.repeated or new.repeated) and old.labels != new.labels:
+        return "it says something else"
+    if old.order != new.order:
         return "nothing tells it from its look-alikes"
     return None
+
+
+def _anchoring(old: Traits, new: Traits) -> Wording | None:
+    return compare(old.anchor, new.anchor) if old.anchor and new.anchor else None
 
 
 def _wording(old: Traits, new: Traits) -> Wording:
@@ -71,6 +98,20 @@ def _wording(old: Traits, new: Traits) -> Wording:
 
 def _share_an_id(old: Traits, new: Traits) -> bool:
     return not set(old.own_ids).isdisjoint(new.own_ids)
+
+
+def _keeps_its_id(old: Traits, new: Traits) -> bool:
+    """Whether they share an id that nothing else has, as it was or recognisably renamed."""
+    if _share_an_id(old, new):
+        return True
+    if old.id not in old.own_ids or new.id not in new.own_ids:
+        return False
+    wording = compare_ids(old.id, new.id)
+    if wording is not Wording.EXTENDED:
+        return wording is Wording.REWORDED
+    # `login_google`, labelled "Google", is not `login` renamed.
+    differing = id_words(old.id) ^ id_words(new.id)
+    return old.kind == new.kind and differing.isdisjoint({*words_of(old.name)} ^ {*words_of(new.name)})
 
 
 def _overlap(ours: tuple[str, ...], theirs: tuple[str, ...]) -> float:
@@ -87,7 +128,9 @@ def _for_place(old: Traits, new: Traits, old_aspect: float, new_aspect: float) -
     )
     nearness = max(0, 1 - (abs(x - new_x) + down) / 0.25)
     tallness = max(_ratio(height * old_aspect, new_height * new_aspect), _ratio(height, new_height))
-    return 2.5 * nearness + 1.5 * _ratio(width, new_width) * tallness
+    # Few things can be as large as a quarter of the screen, so their size says more.
+    for_size = 2.5 if width * height > 0.25 else 1.5
+    return 2.5 * nearness + for_size * _ratio(width, new_width) * tallness
 
 
 def _centred(traits: Traits) -> tuple[float, float, float, float]:

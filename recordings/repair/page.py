@@ -1,8 +1,10 @@
 """Whether a screen is still the page on which an element was recorded."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
+from rapidfuzz.fuzz import ratio
 
 from devices.screen.model import Element, Layer
 from recordings.repair.anchors import is_title
@@ -13,6 +15,12 @@ from recordings.repair.wording import Wording, compare
 _MOST_MARKED = 48
 _HEAD = 8
 """A title is among a window's first so many elements."""
+_SOME, _MOST = 1 / 3, 0.7
+_FEWEST_KEPT = 3
+_RETOUCHED = 90
+"""Per cent of a title's characters that stay."""
+_TITLE_ZONE = 0.4
+"""Of the screen's height; a dialog's title can be anywhere."""
 
 Marks = Annotated[str, Field(pattern=r"^([0-9a-f]{8}( |$))*$", max_length=9 * _MOST_MARKED)]
 
@@ -26,6 +34,8 @@ class Page(BaseModel):
     names: Marks = ""
     ids: Marks = ""
     """Checksums of the names and ids of the other elements around the target."""
+    fields: Marks = ""
+    """Those of the names that belong to fields."""
 
     @classmethod
     def around(cls, survey: Survey, target: Element) -> "Page":
@@ -34,8 +44,9 @@ class Page(BaseModel):
         return cls(
             aspect=round(survey.aspect, 3),
             title=_title(survey, target),
-            names=" ".join(dict.fromkeys(mark(other.name) for other in others if other.name)),
-            ids=" ".join(dict.fromkeys(mark(other.id) for other in others if other.id)),
+            names=_marks(other.name for other in others),
+            ids=_marks(other.id for other in others),
+            fields=_marks(other.name for other in others if other.role == "field"),
         )
 
     def had(self, candidate: Traits, target: Traits) -> bool:
@@ -46,16 +57,30 @@ class Page(BaseModel):
         return renamed and bool(candidate.name) and mark(candidate.name) in self.names
 
     def is_shown(self, survey: Survey, candidate: Element) -> bool:
+        if not (self.names or self.ids):
+            return not self.around(survey, candidate).names
+        # The steps of a form share their title and buttons, but ask for different things.
+        if self.fields and survey.has_named_fields and not _kept(self.fields, survey.names):
+            return False
         names, ids = _kept(self.names, survey.names), _kept(self.ids, survey.ids)
         title = _title(survey, candidate)
-        if not (self.title and title):
-            return max(names, ids) >= 0.4
+        if not (self.title and title) or (self.title != title and mark(self.title) in survey.names):
+            return max(names, ids) >= _SOME
         wording = compare(self.title, title)
         if wording >= Wording.REWORDED:
             return True
-        if mark(self.title) in survey.names:
-            return max(names, ids) >= 0.4
-        return wording is not Wording.CONTRARY and (names >= 0.7 or (ids >= 0.7 and names >= 0.4))
+        if wording is Wording.EXTENDED or (
+            wording is Wording.UNRELATED and ratio(self.title, title) >= _RETOUCHED
+        ):
+            return max(names, ids) >= _SOME
+        # Two questions share their OK and Cancel, so a new title needs more than those to stay.
+        if wording is Wording.CONTRARY or round(names * len(self.names.split())) < _FEWEST_KEPT:
+            return False
+        return names >= _MOST or (ids >= _MOST and names >= _SOME)
+
+
+def _marks(texts: Iterable[str]) -> str:
+    return " ".join(dict.fromkeys(map(mark, filter(None, texts))))
 
 
 def _kept(marks: str, present: set[str]) -> float:
@@ -70,4 +95,5 @@ def _title(survey: Survey, element: Element) -> str:
         return ""
     head = (e for e in survey.around(root, 2 * _HEAD) if e.window is root.window and not e.is_control)
     texts = (survey.traits[e] for e in head if e.role in ("text", "group"))
-    return next((text.name for text in texts if is_title(text.name)), "")
+    lowest = _TITLE_ZONE if root.window.layer is Layer.APP else 1
+    return next((text.name for text in texts if is_title(text.name) and text.box[1] < lowest), "")

@@ -11,6 +11,7 @@ from recordings.repair.traits import Traits
 
 _ENOUGH = 6.0
 _CLEAR_LEAD = 1.5
+_LEAD_OVER_RIVALS = 0.5
 _MOST_NEAREST = 3
 _WORTH_NAMING = 2.0
 
@@ -66,7 +67,7 @@ def _doubt(recorded: Fingerprint, survey: Survey, element: Element, points: floa
     if reason := objection(target, candidate):
         return reason
     if page.had(candidate, target) or any(
-        likeness(rival, candidate, page.aspect, survey.aspect) > points - _CLEAR_LEAD
+        likeness(rival, candidate, page.aspect, survey.aspect) > points - _LEAD_OVER_RIVALS
         and not objection(rival, candidate)
         for rival in recorded.rivals
     ):

@@ -5,12 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
+from string import digits
 from zlib import crc32
 
 from devices.screen.model import Element, Layer, Screen
 from devices.screen.outline import outline_of
 from devices.screen.text import fold, one_line
 from recordings.repair.anchors import Anchors, is_title
+from recordings.repair.ids import id_words
 from recordings.repair.traits import LONGEST_TEXT, MOST_LISTED, Traits
 from recordings.repair.wording import words_of
 
@@ -35,8 +37,10 @@ class Survey:
         self._positions = [element.position for element in self.elements]
         self._labels = {element: self._labels_of(element) for element in self.elements}
         self._likes = Counter(map(self._look, self.elements))
+        self._stems = Counter(_stem(id) for id in {element.id for element in self.elements})
         self.traits = self._in_order({element: self.describe(element) for element in self.elements})
         self.names = {mark(label) for labels in self._labels.values() for label in labels}
+        self.has_named_fields = any(t.role == "field" and t.name for t in self.traits.values())
         self.ids = {mark(_kept(element.id)) for element in screen.content if element.id}
         self._by_height = sorted(self.elements, key=lambda element: _middle(self.traits[element]))
         self._heights = [_middle(self.traits[element]) for element in self._by_height]
@@ -48,7 +52,7 @@ class Survey:
     def subject_of(self, element: Element) -> Element:
         """A label stands for the control that it is part of."""
         item = self._outline.item_of(element)
-        return item.element if item and element not in self.traits else element
+        return item.element if item and element not in self._labels else element
 
     def around(self, element: Element, count: int) -> list[Element]:
         """So many elements, next to this one in the tree."""
@@ -70,19 +74,17 @@ class Survey:
         repeated = self._likes[self._look(element)] > 1
         is_list = element.role in ("list", "web")
         rows = (self._name(row) for row in self.elements[at + 1 : min(beyond, at + _MOST_PARTS)])
-        parts = self.screen.elements[element.position : min(element.end, element.position + _MOST_PARTS)]
         own_ids = (
             part.id
-            for part in parts
-            if part is element or part not in self._labels
-            if part is element or ((item := self._outline.item_of(part)) and item.element is element)
+            for part in self._parts(element)
+            if self.subject_of(part) is element
             if part.id and self.screen.with_id(part.id) == [part]
         )
         name = self._name(element)
         box, whole = element.box, self.screen.box
         return Traits(
             role=element.role,
-            kind=_kept(element.kind.rpartition(".")[2]),
+            kind=_kind(element),
             box=(
                 _share(box.left, whole.width),
                 _share(box.top, whole.height),
@@ -96,8 +98,8 @@ class Survey:
             ancestors=_listed((parent.id for parent in element.ancestors()), most=3),
             before=self._neighbour(at - 1),
             after=self._neighbour(beyond),
-            anchor="" if is_list else _kept(self._anchors.of(element, repeated or not is_title(name))),
-            in_list=not is_list and self._anchors.row_of(element) is not None,
+            anchor="" if is_list else _kept(self._anchors.of(element, is_title(name), repeated)),
+            in_list=not is_list and (self._anchors.row_of(element) is not None or self._is_slot(element)),
             repeated=repeated,
         )
 
@@ -107,10 +109,21 @@ class Survey:
         is_list = element.role == "list" and element.window.layer is not Layer.KEYBOARD
         return is_list or (item is not None and item.element is element)
 
+    def _parts(self, element: Element) -> tuple[Element, ...]:
+        return self.screen.elements[element.position : min(element.end, element.position + _MOST_PARTS)]
+
+    def _is_slot(self, element: Element) -> bool:
+        """`option1`, beside `option2`, names a place and not what is shown there."""
+        stem = _stem(element.id)
+        return stem != element.id and self._stems[stem] > 1
+
     def _labels_of(self, element: Element) -> list[str]:
         """Its name first."""
         item = self._outline.item_of(element)
         members = item.members if item and item.element is element else [element]
+        if not members and element.is_control and element.box.height * 2 < self.screen.box.height:
+            # A row that is made of controls is known by the first of them.
+            members = [e for e in self._parts(element) if e.visible and e.text][:1]
         # A field's text is its content, and a switch's is often its state.
         texts = [m.text for m in members if m.role != "field" and fold(m.text) not in ("on", "off")]
         said = [*texts, *(label for member in members for label in (member.hint, member.description))]
@@ -128,16 +141,24 @@ class Survey:
     def _neighbour(self, at: int) -> tuple[str, ...]:
         if not 0 <= at < len(self.elements):
             return ()
-        return _listed((self._name(self.elements[at]), self.elements[at].id))
+        element = self.elements[at]
+        return _listed((self._name(element) or _kind(element), element.id))
 
-    @staticmethod
-    def _in_order(described: dict[Element, Traits]) -> dict[Element, Traits]:
-        twins: dict[Hashable, list[Element]] = defaultdict(list)
+    def _in_order(self, described: dict[Element, Traits]) -> dict[Element, Traits]:
+        """Numbers the look-alikes that no anchor, id or further label tells apart."""
+
+        def told_by(traits: Traits) -> Hashable:
+            return _identity(traits), traits.labels, traits.id
+
+        twins = Counter(map(told_by, described.values()))
+        groups: dict[Hashable, list[Element]] = defaultdict(list)
         for element, traits in described.items():
-            twins[_identity(traits), traits.labels, traits.id, traits.ancestors].append(element)
-        for group in twins.values():
-            for number, element in enumerate(group if len(group) > 1 else (), 1):
-                described[element] = described[element].model_copy(update={"order": (number, len(group))})
+            groups[self._look(element), traits.id, traits.ancestors].append(element)
+        for group in groups.values():
+            for number, element in enumerate(group, 1):
+                traits = described[element]
+                if len(group) > 1 and (twins[told_by(traits)] > 1 or not (traits.anchor or traits.labels)):
+                    described[element] = traits.model_copy(update={"order": (number, len(group))})
         return described
 
 
@@ -155,11 +176,20 @@ def _keys(traits: Traits) -> Iterator[Hashable]:
     yield "after", traits.after
     yield from (("label", fold(label)) for label in (traits.name, *traits.labels))
     yield from (("id", id) for id in dict.fromkeys((traits.id, *traits.own_ids)))
+    yield "id words", id_words(traits.id)
     yield from (("word", word) for word in dict.fromkeys(words_of(traits.name)[:MOST_LISTED]))
 
 
 def _identity(traits: Traits) -> Hashable:
     return fold(traits.name), fold(traits.anchor), traits.kind
+
+
+def _stem(id: str) -> str:
+    return id.rstrip(digits)
+
+
+def _kind(element: Element) -> str:
+    return _kept(element.kind.rpartition(".")[2])
 
 
 def _middle(traits: Traits) -> float:

@@ -32,11 +32,11 @@ class Traits(BaseModel):
     """The nearest ids above it."""
     before: Texts = ()
     after: Texts = ()
-    """The name and id of the neighbour on each side."""
+    """The name, or else the kind, and the id of the neighbour on each side."""
     anchor: Text = ""
     """The title of its row, or its caption."""
     in_list: bool = False
-    """Whether it is a list's row, or part of one."""
+    """Whether it is a list's row, part of one, or one of some numbered slots."""
     repeated: bool = False
     """Whether only its anchor or its order tells it from another element."""
     order: tuple[int, int] = (1, 1)

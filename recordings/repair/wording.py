@@ -1,6 +1,7 @@
 """Whether two labels say the same thing."""
 
 import re
+from collections.abc import Set
 from enum import IntEnum
 from functools import lru_cache
 
@@ -37,6 +38,8 @@ _SYNONYMS = {
     "back": "navigate up|go back",
     "close": "dismiss",
     "retry": "try again",
+    "on": "enabled",
+    "off": "disabled",
 }
 _USUAL_WORD = {other: usual for usual, others in _SYNONYMS.items() for other in others.split("|")}
 _SYNONYM = re.compile(rf"\b(?:{'|'.join(sorted(_USUAL_WORD, key=len, reverse=True))})\b")
@@ -110,7 +113,7 @@ def compare(one: str, other: str) -> Wording:
     if "".join(ours) == "".join(theirs):
         return Wording.REWORDED
     lost, gained = set(ours) - set(theirs), set(theirs) - set(ours)
-    if not _DECISIVE.isdisjoint(lost | gained) or _opposed(lost, gained):
+    if opposed(lost, gained):
         return Wording.CONTRARY
     if len(ours) == len(theirs) and all(map(_spelt_alike, ours, theirs)):
         return Wording.REWORDED
@@ -126,8 +129,11 @@ def _amounts_differ(one: str, other: str) -> bool:
     return bool(ours and theirs) and ours != theirs
 
 
-def _opposed(lost: set[str], gained: set[str]) -> bool:
-    if any(lost & group and gained & group for group in _OPPOSITES):
+def opposed(lost: Set[str], gained: Set[str]) -> bool:
+    """Whether losing some words and gaining others turns a meaning round."""
+    if not _DECISIVE.isdisjoint(lost | gained) or any(
+        lost & group and gained & group for group in _OPPOSITES
+    ):
         return True
     return any(
         prefix + word in negated

@@ -20,6 +20,7 @@ from recordings.tidying.pages import (
     goes_back,
     heading_of,
     in_list,
+    in_rows,
     is_home_screen,
     is_plain_text,
     label_of,
@@ -94,7 +95,7 @@ def _candidates(move: Move, data: list[str], is_launch: bool) -> Iterator[Select
             yield pattern
     if is_launch:
         return
-    page = [element for element in top_content(screen) if not in_list(element)]
+    page = [element for element in top_content(screen) if not in_rows(element)]
     texts = [
         e
         for e in page
@@ -103,6 +104,10 @@ def _candidates(move: Move, data: list[str], is_launch: bool) -> Iterator[Select
     buttons = [Selector(text=label_of(e)) for e in page if _is_named_button(screen, e) and is_lasting(e)]
     ids = [Selector(id=e.id) for e in texts if _has_own_id(screen, e)]
     if title_of(screen) != title_of(move.before):
+        if heading is None and texts and not any(element.scrollable for element in screen.content):
+            # A page with no title bar, such as a confirmation, leads with its message.
+            message = label_of(texts[0])
+            yield from [Selector(text=message)] if is_stable(message) and is_lasting(texts[0]) else []
         yield from buttons + ids
     else:
         yield from filter(None, (pattern_of(element) for element in texts if is_lasting(element)))
@@ -112,7 +117,7 @@ def _candidates(move: Move, data: list[str], is_launch: bool) -> Iterator[Select
 def _is_named_button(screen: Screen, element: Element) -> bool:
     item = outline_of(screen).item_of(element)
     is_button = item is not None and item.role == "button" and len(item.members) == 1
-    return is_button and is_stable(label_of(element)) and not goes_back(screen, element)
+    return is_button and is_stable(label_of(element)) and not (in_list(element) or goes_back(screen, element))
 
 
 def _has_own_id(screen: Screen, element: Element) -> bool:

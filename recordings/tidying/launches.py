@@ -14,9 +14,12 @@ def with_launches(moves: list[Move]) -> list[Move]:
     for move in moves:
         visited = {app for earlier in kept for app in (earlier.origin.app_before, earlier.origin.app_after)}
         if launch := _as_launch(move, visited):
+            first = move
             while kept and _only_leads_out(kept[-1]):
-                kept.pop()
-            move = replace(move, action=launch, origin=replace(move.origin, target=None))
+                first = kept.pop()
+            # It starts from the page that was left, where a value may have been seen.
+            origin = replace(move.origin, target=None, app_before=first.origin.app_before)
+            move = replace(move, action=launch, before=first.before, origin=origin)
         kept.append(move)
     return _from_any_state(kept)
 

@@ -37,6 +37,11 @@ def in_list(element: Element) -> bool:
     return any(parent.role == "list" for parent in element.ancestors())
 
 
+def in_rows(element: Element) -> bool:
+    """Whether it is a list's content, as opposed to a part of a page that can scroll."""
+    return any(p.role == "list" and not p.kind.endswith("ScrollView") for p in element.ancestors())
+
+
 def heading_of(screen: Screen) -> Element | None:
     texts = (e for e in top_content(screen) if is_plain_text(screen, e) and not in_list(e))
     first = min(texts, key=lambda element: (element.box.top, element.box.left), default=None)

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from devices.actions.checks import NotSee
-from devices.actions.scroll import Direction, ScrollTo, Swipe
+from devices.actions.scroll import ScrollTo, Swipe
 from devices.screen.model import Screen
+from devices.screen.strokes import Direction
 from devices.selectors.matching import find
 from devices.selectors.relations import row_of
 from devices.selectors.selector import Selector

@@ -11,19 +11,20 @@ from devices.errors import StepFailed
 from devices.screen.model import Element, Screen
 from devices.screen.text import fold
 from devices.selectors.matching import find
-from devices.selectors.naming import value_selector
+from devices.selectors.naming import is_stable, value_selector
 from devices.selectors.selector import Selector
 from devices.session.secrets import REFERENCE
 from recordings.scope import GENERATED
 from recordings.templates import standing_alone
 from recordings.tidying.expectations import pattern_of
 from recordings.tidying.move import Move, added
-from recordings.tidying.pages import heading_of, is_home_screen, is_plain_text, label_of, top_content
+from recordings.tidying.pages import heading_of, in_rows, is_home_screen, is_plain_text, label_of, top_content
 
 _SHORTEST, _SHORTEST_REFORMATTED = 3, 5
 """In letters and digits. Anything shorter turns up by chance."""
 _DATA = re.compile(r"\d|\w@\w")
 _SHAPES = {"email": r"\S+@\S+", "phone": r"\+?[(\d][\d ().-]{5,}\d"}
+_NUMBER_NAMES = re.compile(r"\b(?:code|pin|order|reference|total)\b")
 _EMPTY_WORDS = frozenset(
     {"text", "txt", "tv", "view", "label", "lbl", "value", "title", "subtitle", "summary"}
 )
@@ -147,7 +148,10 @@ def _selector(screen: Screen, element: Element) -> Selector | None:
     pattern = pattern_of(element)
     if pattern and [match.element for match in find(screen, pattern, "look")] == [element]:
         return pattern
-    return selector
+    if selector is None or not all(is_stable(a.text) for a in selector.anchors.values() if a.text):
+        return None
+    # The row below another is whichever happens to be there.
+    return selector if selector.in_row or not in_rows(element) else None
 
 
 def _read(source: _Source, spelling: str, moves: list[Move]) -> Move:
@@ -165,7 +169,8 @@ def _read(source: _Source, spelling: str, moves: list[Move]) -> Move:
 def _name_for(source: _Source, spelling: str) -> str:
     selector = source.selector
     shape = next((name for name, pattern in _SHAPES.items() if re.fullmatch(pattern, spelling)), "")
-    captions = (anchor.text or "" for anchor in selector.anchors.values())
+    captions = [anchor.text or "" for anchor in selector.anchors.values()]
+    captions += _NUMBER_NAMES.findall(fold(label_of(source.element)))
     for caption in (selector.id or "", selector.text or "", "" if source.as_number else shape, *captions):
         words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", caption).lower())
         if 0 < len(words := [word for word in words if word not in _EMPTY_WORDS]) <= 3:
