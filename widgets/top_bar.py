@@ -25,7 +25,8 @@ class PhonePicker(Button):
     def __init__(self) -> None:
         super().__init__("Phone", kind="picker", tip="Choose a phone (Ctrl+P)")
         self.choices = QMenu(self)
-        self.setMenu(self.choices)
+        # With `setMenu`, Qt would nest the event loop and ignore the style sheet's padding.
+        self.clicked.connect(lambda: self.choices.popup(self.mapToGlobal(self.rect().bottomLeft())))
         self.setMinimumWidth(190)
         self._shown: tuple[list[PhoneChoice], str | None] | None = None
 

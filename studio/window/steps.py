@@ -10,11 +10,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
-from recordings.recorder import Recorder
 from shiboken6 import isValid
 
 from devices.errors import CaptureFailed
 from devices.session.transition import Transition
+from recordings.recorder import Recorder
 from recordings.saving import save_macro
 from studio.runs.run import notes_on
 from studio.window.errands import Errands, answer_of, in_background
@@ -126,7 +126,7 @@ class Steps:
         if not is_replayed:
             self.drop_replayed()
             self._own.append(tile)
-            self._count(self.unsaved + (transition.status == "passed"))
+            self._count(len(self._recorder))
         self._page.add(replace(tile, detail=f"{tile.detail} · replay") if is_replayed else tile)
         # A failed replay ends with its own account, which has the file and the line.
         is_told_later = is_replayed and transition.status == "failed"

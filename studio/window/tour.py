@@ -39,6 +39,7 @@ class Tour:
         if desk.work.connection is None or desk.work.connection.session.driver.info.serial not in DEMO_PHONES:
             return
         self._dismiss()
+        desk.window.shelf.turn_to(desk.window.shelf.steps)
         reasons = iter((_FIRST_CARD, _TARGET_CARD))
 
         run = await self._replays.play(

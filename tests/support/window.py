@@ -57,6 +57,7 @@ class User:
 
     def finished(self):
         self.until(lambda: self.is_idle)
+        spin(0.01)  # What the work raised is told one turn of the loop later.
 
     def click(self, button):
         self.until(lambda: button.isVisible() and button.isEnabled())

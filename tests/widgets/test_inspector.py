@@ -52,3 +52,12 @@ def test_the_selector_can_be_copied(inspector):
     inspector.show_details("{text: Add, in_row: Socks}", {"role": "button"})
     inspector.copy_button.click()
     assert QGuiApplication.clipboard().text() == "{text: Add, in_row: Socks}"
+
+
+def test_the_selection_stays_in_sight_when_its_details_open(inspector, qtbot):
+    inspector.show_lines(lines(*(f"Row {n}" for n in range(100))))
+    tree, height = inspector.tree, inspector.tree.height()
+    inspector.select(tree.lines[80])
+    inspector.show_details("Row 79", {"role": "button"})
+    qtbot.waitUntil(lambda: tree.height() < height)
+    assert tree.visualItemRect(tree.currentItem()).bottom() <= tree.viewport().height()

@@ -61,7 +61,7 @@ class Mirror(QWidget):
 
     @property
     def room(self) -> QSize:
-        return (self._inside() * self.devicePixelRatioF()).toSize()
+        return (self.size() - QSize(_BEZEL, _BEZEL) * 2) * self.devicePixelRatioF()
 
     def show_picture(self, image: QImage, phone_size: QSize) -> None:
         self.image, self._phone_size = image, phone_size
@@ -148,13 +148,13 @@ class Mirror(QWidget):
         elif not event.isAutoRepeat():
             self.swiped.emit(_ARROWS[event.key()])
 
-    def _inside(self) -> QSizeF:
-        return QSizeF(self.width() - 2 * _BEZEL, self.height() - 2 * _BEZEL)
-
     def _glass(self) -> QRectF:
-        size = self._phone_size.scaled(self._inside().toSize(), Qt.AspectRatioMode.KeepAspectRatio)
-        corner = QPointF((self.width() - size.width()) // 2, (self.height() - size.height()) // 2)
-        return QRectF(corner, QSizeF(size))
+        """On whole pixels of the display, so that a picture made to fit is drawn without blurring."""
+        ratio, size = self.devicePixelRatioF(), self.image.size()
+        fitted = size.scaled(self.room, Qt.AspectRatioMode.KeepAspectRatio)
+        size = size if abs(fitted.height() - size.height()) <= 2 else fitted
+        spare = self.size() * ratio - size
+        return QRectF(QPointF(spare.width() // 2, spare.height() // 2) / ratio, QSizeF(size) / ratio)
 
 
 def _direction(movement: QPointF) -> str:

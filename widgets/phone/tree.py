@@ -3,7 +3,7 @@
 from collections import Counter
 
 from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
 from devices.screen.outline import Item
@@ -75,6 +75,13 @@ class OutlineTree(QTreeWidget):
             if item in shown or self._is_match(item):
                 shown |= {item, item.parent}
             row.setHidden(item not in shown)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The details that open under a new selection must not push it out of sight."""
+        super().resizeEvent(event)
+        if event.size().height() < event.oldSize().height():
+            for row in self.selectedItems():
+                self.scrollToItem(row)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not is_enter(event):
