@@ -19,9 +19,12 @@ _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _ORDINARY_TAGS = (None, *(f"tag:yaml.org,2002:{name}" for name in ("str", "map", "seq", "merge")))
 _HASH_IN_TEXT = re.compile(r" #(\S.*| \d+\s*)")
 _TOO_DEEP = f"This is nested beyond the limit of {DEEPEST} levels."
+_WIDE_SPACE = re.compile(r"^[ -]*\w*[:-][\u00a0\u3000]")
 _QUOTE_IT = "put the whole text in quotes"
 # What a line that does not parse usually has wrong with it.
 _SLIPS = (
+    (r"^```", "This is a Markdown fence; take out the lines that start with three backticks."),
+    (_WIDE_SPACE.pattern, "A non-breaking or wide space follows the colon or dash; use a plain one."),
     (r"^[ -]*\t", "A tab indents this line; use spaces."),
     (r"^[ -]*[\u00a0\u3000]", "A non-breaking or wide space indents this line; use plain spaces."),
     (r"""^[^"']*("[^"]*"[^"']*)*[{\[][^"']*\$\{""", 'Inside { } or [ ], `${name}` needs quotes: "${name}".'),
@@ -104,7 +107,11 @@ class _Composer:
         # The parser only notices an open quote or bracket further down.
         is_unclosed = re.search("flow|quoted|simple key", error.context or "")
         line = min(marks[-1] if is_unclosed else marks[0], max(len(self._lines) - 1, 0))
-        for suspect in (marks[0], line):
+        # A key with no plain space after its colon runs on into the next line.
+        runs_on = "mapping values" in (error.problem or "") and _WIDE_SPACE.match(
+            "".join(self._lines[line - 1 : line])
+        )
+        for suspect in (line - 1,) if runs_on else (marks[0], line):
             text = "".join(self._lines[suspect : suspect + 1])[:300]
             for pattern, sentence in _SLIPS:
                 if re.search(pattern, text):

@@ -28,7 +28,7 @@ from recordings.fields import (
 )
 from recordings.macro import VERSION, Macro
 from recordings.steps.action import ActionStep
-from recordings.steps.base import NOTHING, Seconds, Settings, Step
+from recordings.steps.base import NOTHING, Seconds, Settings, Step, resembles_nothing
 from recordings.steps.catalogue import KINDS
 from recordings.templates import NAME
 
@@ -207,7 +207,7 @@ def _bare_verb(node: Node, text: str) -> Node:
     if found := re.fullmatch(r"(\w+)(?::|\s+)(.+)", text):
         fix = f"write {code(f'{found[1].lower()}: {found[2]}')}"
         if found[1].lower() in ACTIONS:
-            raise node.error(f"A colon and a space must follow the action; {fix}.")
+            raise node.error(f"A colon and a plain space must follow the action; {fix}.")
     return replace(node, value={text: replace(node, value=None, comment="")})
 
 
@@ -237,6 +237,11 @@ def _settings(node: Node, keys: dict[str, Node]) -> Settings:
     }
     if written.get("expect") == NOTHING:
         written |= {"expect": None, "expect_nothing": True}
+    elif resembles_nothing(label := written.get("expect")):
+        sentence = (
+            f"This `expect` is unclear; write `nothing` for no answer, or {{text: {label}}} for a label."
+        )
+        raise node.error(sentence, "expect")
     return validated(Settings, written, node, "step")
 
 

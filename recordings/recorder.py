@@ -40,7 +40,7 @@ class Recorder:
         return sum(map(had_effect, tuple(self._steps)))
 
     def observe(self, transition: Transition) -> None:
-        self._steps.append(_without_pictures(transition))
+        self._steps.append(replace(transition.without_pictures(), log=()))
 
     def hint(self, text: str) -> None:
         """Note what the user wrote. Those words are theirs, even if a screen shows them too."""
@@ -71,11 +71,6 @@ class Recorder:
         if not moves:
             raise InvalidInput("No step has worked yet, so there is nothing to save.")
         return moves
-
-
-def _without_pictures(step: Transition) -> Transition:
-    first_tap = step.first_tap and _without_pictures(step.first_tap)
-    return replace(step, picture_before=None, picture_after=None, first_tap=first_tap, log=())
 
 
 def _is_retry(first: Transition, second: Transition) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from devices.screen.text import fold
 from devices.selectors.selector import Selector, flow_text
 from recordings.document import Node, blamed
 from recordings.scope import Scope
@@ -24,6 +25,10 @@ Following = Callable[[], Selector | None]
 """Tells what the step after this one surely needs on the screen."""
 
 
+def resembles_nothing(expect: object) -> bool:
+    return isinstance(expect, str) and fold(expect).rstrip(".") == NOTHING
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
@@ -36,8 +41,8 @@ class Settings(BaseModel):
 
     def written(self) -> dict[str, Any]:
         written = self.model_dump(exclude_defaults=True)
-        if written.get("expect") == NOTHING:
-            written["expect"] = {"text": NOTHING}
+        if resembles_nothing(written.get("expect")):
+            written["expect"] = {"text": written["expect"]}
         return {"expect": NOTHING} | written if written.pop("expect_nothing", False) else written
 
 
