@@ -18,7 +18,7 @@ class Converter:
         self._newest: tuple[Picture, int] | None = None
         self._due = threading.Event()
         self._is_closed = False
-        self._reformatter = VideoReformatter()
+        self._scaler, self._colourer = VideoReformatter(), VideoReformatter()
         self._thread = threading.Thread(target=self._work, name="tapdeck-video-convert", daemon=True)
         self._thread.start()
 
@@ -51,5 +51,7 @@ class Converter:
         if isinstance(image, bytes):
             image = stills.decoded(image, room)
         size = fitted((image.width, image.height), room)
-        [plane] = self._reformatter.reformat(image, *size, "bgra", interpolation="AREA", threads=1).planes
+        # FFmpeg has fast code for each of these alone, but not for both at once.
+        scaled = self._scaler.reformat(image, *size, interpolation="AREA", threads=1)
+        [plane] = self._colourer.reformat(scaled, format="bgra", threads=1).planes
         return Frame(memoryview(plane), size, plane.line_size, picture.screen, picture.arrived, number)

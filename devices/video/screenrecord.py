@@ -43,11 +43,13 @@ class Screenrecord:
         while content != b"":
             try:
                 if content is None:
-                    is_flushed, frames = True, decoder.flush()
+                    is_flushed = True
+                    frames = decoder.flush()
                 elif is_flushed and not content.startswith(START_CODES):
                     raise Broken("the video was garbled")
                 else:
-                    is_flushed, arrived, frames = False, time.monotonic(), decoder.stream(content)
+                    is_flushed, arrived = False, time.monotonic()
+                    frames = decoder.stream(content)
             except Broken:
                 if is_flushed:
                     # The link may have paused in the middle of a frame, as Wi-Fi does.
