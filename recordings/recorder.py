@@ -84,7 +84,8 @@ def _text(name: str, timeout: float | None, moves: list[Move]) -> str:
     steps = []
     for move in moves:
         action = move.action
-        if isinstance(action, Launch | Stop) and set(apps) == {action.app}:
+        # Beside an `expect` the verb needs some value, and the id reads better than `{}`.
+        if isinstance(action, Launch | Stop) and set(apps) == {action.app} and move.expect is None:
             action = action.model_copy(update={"app": None})
         is_last = timeout is not None and move is moves[-1]
         settings = _settings(move, timeout if is_last else None)

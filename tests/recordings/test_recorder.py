@@ -91,7 +91,7 @@ def test_shopping(demo, recorder, do, play):
     )
     add = {"text": "Add", "in_row": "Yoga mat"}
     assert steps == [
-        {"launch": {}, "expect": "Shop"},
+        {"launch": SHOP, "expect": "Shop"},
         {"type": {"into": "Email", "text": "demo@example.com"}},
         {"type": {"into": "Password", "text": "${secret.PASSWORD}"}},
         {"tap": "Sign in", "expect": "Catalogue"},
@@ -114,7 +114,7 @@ def test_a_silent_tap_and_its_retry_are_one_tap(demo, recorder, do, play):
     demo.launch(DICE)
     steps = do("tap Roll d20", "tap Roll d20", timeout=1.5)
     assert steps == [
-        {"launch": {}, "expect": "Dice"},
+        {"launch": DICE, "expect": "Dice"},
         {"tap": "Roll d20", "expect": {"matches": r"You rolled \d+"}},
     ]
     playback, played = play(recorder.repro("Dice", 1.5))
@@ -196,5 +196,8 @@ def test_a_recording_that_begins_on_an_inner_page(demo, recorder, do, backs_out)
     do("tap Kate Bell")
     recorder.clear()
     steps = do("press back", "tap Noor Aziz") if backs_out else do("tap Edit")
-    assert (len(steps), steps[0]["launch"]) == (2, {} if backs_out else {"restart": False})
+    assert (len(steps), steps[0]["launch"]) == (
+        2,
+        CONTACTS if backs_out else {"app": CONTACTS, "restart": False},
+    )
     assert recorder.text("Test").startswith("# The recording began on “Contact info”") != backs_out
