@@ -123,6 +123,9 @@ def run_arguments(arguments: list[str]) -> list[str]:
 
 def main(command: str = "", *rest: str) -> int:
     uv_run = ["run", "--frozen", "--project", str(ROOT)]
+    if not (ROOT / ".venv").exists():
+        # Otherwise each first use of a library pauses to compile it.
+        uv_run.append("--compile-bytecode")
     if command == "run":
         arguments, folder = [*uv_run, "tapdeck", *run_arguments(list(rest))], Path.cwd()
     elif command == "test":

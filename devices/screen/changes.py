@@ -1,6 +1,7 @@
 """What differs between two captures, and whether a capture shows a finished page."""
 
 import re
+import zlib
 from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
@@ -61,6 +62,13 @@ def looks_of(screen: Screen) -> dict[Slot, Look]:
         slot: Look(e.labels, (e.checked, e.selected, e.enabled), e.box)
         for slot, e in slots_of(screen).items()
     }
+
+
+def layout_of(screen: Screen) -> int:
+    """A digest of where every control is. A screen in mid-transition has another than at rest."""
+    elements = slots_of(screen).values()
+    controls = [tuple(element.box) for element in elements if element.is_control]
+    return zlib.crc32(repr((len(elements), screen.keyboard is None, controls)).encode())
 
 
 def changed_slots(before: Screen, after: Screen) -> set[Slot]:

@@ -11,6 +11,7 @@ from devices.screen.text import fold, one_line, quoted
 from devices.selectors.matching import Match, Purpose, find
 from devices.selectors.naming import best_selector
 from devices.selectors.selector import Selector
+from devices.session.watcher import Frame
 
 _MOST_LISTED = 5
 
@@ -27,16 +28,15 @@ class Obstacle:
     is_keyboard: bool = False
 
 
-def aim_at(
-    screen: Screen, previous: Screen | None, match: Match, selector: Selector, purpose: Purpose
-) -> Aim | Obstacle:
+def aim_at(frame: Frame, match: Match, selector: Selector, purpose: Purpose) -> Aim | Obstacle:
+    screen, previous = frame.screen, frame.previous
     name, element = quoted(match.name), match.element
     if purpose == "type" and match.subject.role != "field":
         return Obstacle(f"a text field called {name}; what has that name is a {match.subject.role}")
     if not (element.enabled and match.subject.enabled):
         return Obstacle(f"{name} to be enabled")
     earlier = find(previous, selector, purpose) if previous else []
-    if element.box not in [other.element.box for other in earlier]:
+    if not frame.is_familiar and element.box not in [other.element.box for other in earlier]:
         return Obstacle(f"{name} to stop moving")
     if match.point is not None:
         on_keys = element.window.layer is Layer.KEYBOARD

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from devices.screen.changes import Slot, changed_slots, looks_of, only_keyboard_closed, slots_of
 from devices.screen.geometry import Box
 from devices.screen.model import Element, Layer, Screen
+from devices.session.picture import Shot
 from devices.session.transition import Answer
 from devices.session.watcher import Frame, Watcher
 
@@ -26,7 +27,7 @@ class AnswerWatch:
         self,
         watcher: Watcher,
         before: Frame,
-        picture: bytes | None,
+        picture: Shot | None,
         touched: Element | None,
         tinted: list[Box],
     ) -> None:
@@ -95,10 +96,10 @@ class AnswerWatch:
 
         picture = self._watcher.take_picture().result()
         self._next_picture = time.monotonic() + _PICTURE_GAP
-        if picture is None:
+        if picture is None or (baseline := self._picture.result()) is None:
             return False
         before = self._before.screen
-        self._pixels = self._pixels or PixelWatch(self._picture, _never_an_answer(before), self._tinted)
+        self._pixels = self._pixels or PixelWatch(baseline, _never_an_answer(before), self._tinted)
         # What changed in the tree has been judged there.
         for slot in changed_slots(before, frame.screen) | self._ticking:
             elements = (slots_of(screen).get(slot) for screen in (before, frame.screen))

@@ -3,21 +3,15 @@
 import re
 
 from devices.actions.base import Action
-from devices.errors import StepFailed
 from devices.screen.changes import changed_slots, looks_of
 from devices.screen.model import Screen
 from devices.screen.outline import outline_of
 from devices.selectors.matching import Match, find
 from devices.session.aim import is_same_page
 from devices.session.secrets import Secrets
-from devices.session.step import Step
+from devices.session.step import Step, Withdrawn
 
 _CLOCK = re.compile(r"\d:\d\d|\d ?s(ec(ond)?s?)?\b")
-
-
-class Withdrawn(StepFailed):
-    def __init__(self) -> None:
-        super().__init__("The screen changed after this step was chosen, so it was withdrawn.")
 
 
 def risk_of(action: Action, step: Step, secrets: Secrets) -> str | None:

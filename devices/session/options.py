@@ -25,6 +25,9 @@ class Options:
     second_tap: bool = False
     next_target: Selector | None = None
     """What the following step needs on screen. It stands in for `expect` when a tap meets silence."""
+    repair: Callable[[Screen], Selector | str] | None = None
+    """Asked when the target never appeared on a loaded screen. It gives the selector of what clearly is the
+    same element, or a sentence for the failure."""
     chosen_on: Screen | None = None
     """The screen on which a model or program chose the step. Such a step is withdrawn if that screen is
     gone, and is risky in more cases: see `Action.doubt`."""

@@ -1,14 +1,17 @@
 """Waiting, after an input, until the phone has answered and the screen is the one that will stay."""
 
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from devices.screen.changes import busy_signs
+from devices.screen.changes import busy_signs, layout_of
 from devices.screen.geometry import Box
 from devices.screen.model import Screen
 from devices.selectors.matching import find
 from devices.session.aim import name_of, nearest_labels
 from devices.session.answer import AnswerWatch
-from devices.session.step import Step, TimedOut
+from devices.session.interruptions import Interrupted, Interruption
+from devices.session.step import LONGEST_SETTLING, Step, TimedOut
 from devices.session.transition import Answer
 
 _MOST_FAILED_LOOKS = 0.25
@@ -23,8 +26,18 @@ class Outcome:
     error: str | None = None
 
 
-def await_outcome(step: Step, tinted: list[Box]) -> Outcome:
-    """`tinted` is where a ripple may show."""
+@dataclass(frozen=True)
+class Surroundings:
+    """What the session knows beyond this step."""
+
+    tinted: list[Box]
+    """Where a ripple may show."""
+    resting_layouts: Collection[int]
+    interruptions: Sequence[Interruption]
+    handle: Callable[[Interruption], None]
+
+
+def await_outcome(step: Step, around: Surroundings) -> Outcome:
     sent, options, outcome = step.input, step.options, Outcome()
     expect = options.expect and step.revealed(options.expect)
     watch, held_before = None, False
@@ -33,7 +46,7 @@ def await_outcome(step: Step, tinted: list[Box]) -> Outcome:
         in_doubt = not sent.acknowledged and not step.confirmed
         if in_doubt or (sent.needs_answer and not options.expect_nothing):
             touched = step.aimed.match.subject if step.aimed else None
-            watch = AnswerWatch(step.watcher, sent.before, sent.picture, touched, tinted)
+            watch = AnswerWatch(step.watcher, sent.before, sent.picture, touched, around.tinted)
     looks, failed_before = 0, step.failed_looks
 
     def waiting_for(screen: Screen) -> str | None:
@@ -55,26 +68,61 @@ def await_outcome(step: Step, tinted: list[Box]) -> Outcome:
 
     patience = sent.patience if sent is not None and expect is None else None
     timeout = min(options.timeout, patience or options.timeout)
-    timed_out = False
-    try:
-        step.until(waiting_for, timeout)
-    except TimedOut:
-        timed_out = True
+    timed_out, prompts = _wait(step, around, waiting_for, timeout)
     is_readable = step.watcher.frame is not None and step.watcher.frame.age < 1
 
     if watch is not None:
         outcome.toast = watch.toast
         if outcome.answer != "answered":
             well_watched = is_readable and step.failed_looks - failed_before <= looks * _MOST_FAILED_LOOKS
-            outcome.answer = watch.verdict if well_watched and step.acknowledged else "unclear"
+            # A prompt that came up at that moment may have taken the input.
+            is_firm = well_watched and step.acknowledged and not prompts
+            outcome.answer = watch.verdict if is_firm else "unclear"
             if watch.closed_keyboard:
                 step.note("The input only closed the keyboard.")
     if sent is not None and not sent.acknowledged:
         step.note(sent.error)
     outcome.error = _error(step, outcome, timed_out, is_readable)
     if is_readable:
-        step.settle(pictures=True)
+        _settle(step, around.resting_layouts if expect and not held_before and not outcome.error else ())
     return outcome
+
+
+def _wait(
+    step: Step, around: Surroundings, waiting_for: Callable[[Screen], str | None], timeout: float
+) -> tuple[bool, int]:
+    """Whether time ran out, and how many interruptions were handled."""
+    options, prompts = step.options, 0
+    step.interruptions = around.interruptions
+    step.wanted = [selector for selector in (options.expect, options.next_target) if selector]
+    try:
+        while True:
+            try:
+                step.until(waiting_for, timeout)
+            except Interrupted as interrupted:
+                around.handle(interrupted.interruption)
+                prompts += 1
+            else:
+                return False, prompts
+    except TimedOut:
+        return True, prompts
+    finally:
+        step.interruptions = ()
+
+
+def _settle(step: Step, resting_layouts: Collection[int]) -> None:
+    """`resting_layouts` are given only once `expect` has shown that the old page, familiar too, is gone."""
+    if resting_layouts:
+
+        def unsettled(screen: Screen) -> str | None:
+            assert step.frame is not None
+            step.frame.is_familiar = layout_of(screen) in resting_layouts
+            return None if step.is_still else "rest"
+
+        with suppress(TimedOut):
+            step.until(unsettled, LONGEST_SETTLING, eager=True)
+    else:
+        step.settle(pictures=True)
 
 
 def _error(step: Step, outcome: Outcome, timed_out: bool, is_readable: bool) -> str | None:

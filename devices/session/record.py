@@ -1,6 +1,7 @@
 """Turning a finished step into its transition, with every secret masked."""
 
 from contextlib import suppress
+from functools import partial
 
 from devices.actions.base import Action, change_text
 from devices.errors import TapdeckError
@@ -8,6 +9,7 @@ from devices.screen.model import Screen
 from devices.selectors.selector import Selector
 from devices.session.gate import masked_match
 from devices.session.outcome import Outcome
+from devices.session.picture import Picture, Shot
 from devices.session.secrets import Secrets
 from devices.session.step import Step
 from devices.session.transition import Transition
@@ -32,25 +34,27 @@ class Record:
         start, end = step.start or step.frame, self._watcher.frame
         before = secrets.mask_screen(start.screen) if start else None
         after = before if end is start else secrets.mask_screen(end.screen) if end else None
-        toast, picture = outcome.toast, None
+        toast, shot = outcome.toast, None
         log: list[str] = []
         # The phone may be gone by now, and that must not cost the step its record.
         with suppress(TapdeckError):
             if end is not None:
                 toast = toast or (step.driver.take_toast() if step.input else None)
-                picture = self._watcher.picture_of(end)
+                shot = self._watcher.picture_of(end)
                 if failed or outcome.answer == "silent" or step.mismatch is not None:
                     log = step.driver.log(step.options.timeout + step.elapsed + _LOG_SECONDS)
-        picture_after = secrets.mask_picture(picture, end.screen if end else None, toast)
-        picture_before = secrets.mask_picture(step.start_picture, start.screen if start else None, None)
+        picture_after = self._masked_picture(shot, end, toast)
+        picture_before = (
+            picture_after if end is start else self._masked_picture(step.start_picture, start, None)
+        )
         return Transition(
             action=action.with_text(mask),
             status="skipped" if skipped else "failed" if failed else "passed",
             error=error and mask(error),
             before=before,
             after=after,
-            picture_before=picture_after if end is start else picture_before,
-            picture_after=picture_after,
+            pictures=(picture_before, picture_after),
+            files=step.files,
             target=masked_match(step.target, before) if before else None,
             point=step.aimed.point if step.aimed else None,
             expect=step.options.expect and self.masked(step.options.expect),
@@ -66,6 +70,11 @@ class Record:
             app_after=self.app_on(end, is_current=True),
             answer_seconds=outcome.seconds,
         )
+
+    def _masked_picture(self, shot: Shot | None, frame: Frame | None, toast: str | None) -> Picture | None:
+        if shot is None or frame is None:
+            return None
+        return Picture(shot, partial(self._secrets.mask_picture, screen=frame.screen, toast=toast))
 
     def masked(self, selector: Selector) -> Selector:
         return Selector.model_validate(change_text(selector.written(), self._secrets.mask))

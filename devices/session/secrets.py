@@ -67,11 +67,11 @@ class Secrets:
     def mask_screen(self, screen: Screen) -> Screen:
         return with_text_replaced(screen, self.mask) if self._showing(screen.elements) else screen
 
-    def mask_picture(self, picture: bytes | None, screen: Screen | None, toast: str | None) -> bytes | None:
+    def mask_picture(self, picture: bytes | None, screen: Screen, toast: str | None) -> bytes | None:
         """The picture with a band over each secret; none at all if there is no telling where one is."""
         if picture is None or self._pattern is None:
             return picture
-        if screen is None or (toast and self.mask(toast) != toast):
+        if toast and self.mask(toast) != toast:
             return None
         boxes = [element.box for element in self._showing(screen.visible)]
         if not boxes:

@@ -1,26 +1,30 @@
 """The one gate to a phone: every input from a person, a macro or a model passes through `perform`."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import Self, TypeVar
 
 from devices.actions.base import Action
 from devices.actions.touch import Tap
 from devices.driver import Driver
 from devices.errors import CaptureFailed, PhoneUnreachable, StepFailed, Stopped
+from devices.screen.changes import unfinished
 from devices.screen.geometry import Box
 from devices.screen.model import TOGGLES, Screen
 from devices.screen.text import quoted
 from devices.selectors.matching import find
 from devices.selectors.selector import Selector
-from devices.session.gate import Withdrawn, masked_match, require_same_page, risk_of
+from devices.session.aim import name_of
+from devices.session.gate import masked_match, require_same_page, risk_of
+from devices.session.interruptions import MOST_A_STEP, Interrupted, Interruption
 from devices.session.options import Approver, Decision, Options, Proposal
-from devices.session.outcome import Outcome, await_outcome
+from devices.session.outcome import Outcome, Surroundings, await_outcome
 from devices.session.record import Record
 from devices.session.secrets import Secrets
-from devices.session.step import Absent, Step
+from devices.session.step import Absent, Missing, Step, Withdrawn
 from devices.session.transition import Transition
 from devices.session.watcher import Watcher
 
@@ -38,6 +42,10 @@ class Session:
         self.secrets = Secrets()
         self.observers: list[Observer] = []
         """Each is called with every step's transition, also that of a step cut short after its input."""
+        self.interruptions: Sequence[Interruption] = ()
+        """Handled whenever one blocks a step."""
+        self.resting_layouts: Collection[int] = ()
+        """The `layout_of` each screen at rest, when the macro that is playing was recorded."""
         self._watcher = Watcher(driver)
         self._record = Record(self._watcher, self.secrets)
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="tapdeck-phone")
@@ -79,12 +87,15 @@ class Session:
 
     def sees(self, selector: Selector, wait: float = 0) -> bool:
         """Whether it is on the screen once that has settled and loaded, or appears within `wait` seconds."""
-        step = Step(
-            self._watcher, self.secrets, Options(timeout=max(wait, _PLAIN.timeout), optional_wait=wait)
-        )
-        step.settle()
-        try:
+        options = Options(timeout=max(wait, _PLAIN.timeout), optional_wait=wait)
+        step = Step(self._watcher, self.secrets, options, self.interruptions, selector)
+
+        def seek() -> None:
+            step.settle()
             step.locate(selector, "look", unique=False)
+
+        try:
+            self._uninterrupted(step, seek)
         except Absent:
             return False
         return True
@@ -96,50 +107,76 @@ class Session:
 
         A step that fails comes back as a failed transition. Only `Stopped` and `PhoneUnreachable` are raised.
         """
+        transition = self._complete(action, options, approver)
+        self._publish(transition)
+        return transition
+
+    def _complete(self, action: Action, options: Options, approver: Approver | None) -> Transition:
         transition = self._attempt(action, options, approver)
         if isinstance(transition, Action):
             # The user edited what they were shown, where secrets were masked.
             edited = transition.with_text(self.secrets.reveal)
-            return self.perform(edited, Options(timeout=options.timeout, second_tap=options.second_tap))
+            return self._complete(
+                edited, Options(timeout=options.timeout, second_tap=options.second_tap), None
+            )
+        if transition.missing and options.repair and transition.after and not unfinished(transition.after):
+            found = options.repair(transition.after)
+            if isinstance(found, str):
+                return replace(transition, error=f"{transition.error} {found}".strip())
+            # It must be that very element, so the step is held to the screen on which it was found.
+            held = replace(options, repair=None, chosen_on=transition.after)
+            second = self._complete(action.with_selector(found), held, approver)
+            seconds = transition.seconds + second.seconds
+            repaired = replace(second, repaired_from=transition.action.selector, seconds=seconds)
+            return transition if second.withdrawn else repaired
         if transition.answer == "silent" and isinstance(action, Tap):
-            transition = self._after_silence(action, options, transition)
-        self._publish(transition)
+            return self._after_silence(action, options, transition)
         return transition
 
     def _attempt(
         self, action: Action, options: Options, approver: Approver | None, first_tap: Transition | None = None
     ) -> Transition | Action:
         """Returns an action if the user edited the proposal."""
-        step, began = Step(self._watcher, self.secrets, options), time.monotonic()
-        risk, outcome = None, Outcome()
+        step = Step(self._watcher, self.secrets, options, self.interruptions, action.selector)
+        began, risk, outcome = time.monotonic(), None, Outcome()
 
         def ended(error: Exception | str | None = None, skipped: bool = False) -> Transition:
-            transition = self._record.of(step, action, outcome, risk, str(error) if error else None, skipped)
-            seconds = time.monotonic() - began + (first_tap.seconds if first_tap else 0)
             return replace(
-                transition, seconds=seconds, withdrawn=isinstance(error, Withdrawn), first_tap=first_tap
+                self._record.of(step, action, outcome, risk, str(error) if error else None, skipped),
+                seconds=time.monotonic() - began + (first_tap.seconds if first_tap else 0),
+                withdrawn=isinstance(error, Withdrawn),
+                missing=isinstance(error, Missing) and step.start is None,
+                first_tap=first_tap,
             )
 
-        try:
-            if reason := action.unsupported(self.driver.info.platform):
-                raise StepFailed(reason)
+        def act() -> Decision:
+            nonlocal began, risk
             while action.is_input:
                 if approver is not None:
                     risk = self._assess(action, step, ready=False, strict=False)
                     asked = time.monotonic()
                     decision = self._ask(approver, action, step, risk)
                     began += time.monotonic() - asked
-                    if isinstance(decision, Action):
+                    if decision != "run":
                         return decision
-                    if decision == "skip":
-                        return ended("Skipped by the user.", skipped=True)
                     step.frame = None
+                    self._watcher.expire()
                 approved, risk = risk, self._assess(action, step, ready=True, strict=first_tap is not None)
                 # An approval covers the risk that was shown with it, and no other.
                 if approver is None or risk in (None, approved):
                     break
             self._record.app_on(step.frame, is_current=True)
             action.run(step)
+            return "run"
+
+        try:
+            if reason := action.unsupported(self.driver.info.platform):
+                raise StepFailed(reason)
+            decision = self._uninterrupted(step, act)
+            if decision != "run":
+                return (
+                    decision if isinstance(decision, Action) else ended("Skipped by the user.", skipped=True)
+                )
             outcome = self._conclude(step, action)
             return ended(outcome.error)
         except Absent as absence:
@@ -154,6 +191,33 @@ class Session:
         finally:
             self._watcher.restlessness.step_ended()
 
+    def _uninterrupted(self, step: Step, job: Callable[[], Result]) -> Result:
+        """Start the job again after each interruption, which can only come before its input."""
+        while True:
+            try:
+                return job()
+            except Interrupted as interrupted:
+                self._handle(step, interrupted.interruption)
+
+    def _handle(self, step: Step, interruption: Interruption) -> None:
+        name = name_of(interruption.when)
+        step.handled += 1
+        if step.handled > MOST_A_STEP:
+            raise StepFailed(f"The interruption {name} came back {MOST_A_STEP} times in one step.")
+        known, self.interruptions = self.interruptions, ()
+        try:
+            handling = self._complete(interruption.action, Options(timeout=step.options.timeout), None)
+        finally:
+            self.interruptions = known
+        step.frame = None
+        # A prompt may go away by itself.
+        if handling.status == "failed" and not (handling.missing and not self._shows(handling, interruption)):
+            raise StepFailed(f"The interruption {name} could not be handled: {handling.error}")
+        step.note(f"Handled the interruption {name} with `{handling.action}`.")
+
+    def _shows(self, step: Transition, interruption: Interruption) -> bool:
+        return step.after is None or bool(find(step.after, self._record.masked(interruption.when), "look"))
+
     def _assess(self, action: Action, step: Step, ready: bool, strict: bool) -> str | None:
         """Find the target, or with `ready` wait until it can be touched, and return the risk."""
         selector = action.selector
@@ -166,6 +230,10 @@ class Session:
             else:
                 step.locate(selector, action.aims)
         risk = risk_of(action, step, self.secrets)
+        if risk and ready and step.frame and step.frame.is_familiar:
+            # No short cut is taken before an input that cannot be undone.
+            step.frame.is_familiar = False
+            return self._assess(action, step, ready, strict)
         require_same_page(action, step, self.secrets, exactly=strict or risk is not None)
         return risk and self.secrets.mask(risk)
 
@@ -185,7 +253,9 @@ class Session:
             return Outcome()
         touched = [step.aim.match.subject.box] if step.aimed else []
         tinted, self._last_touched = touched + self._last_touched, touched
-        return await_outcome(step, tinted)
+        return await_outcome(
+            step, Surroundings(tinted, self.resting_layouts, self.interruptions, partial(self._handle, step))
+        )
 
     def _after_silence(self, tap: Tap, options: Options, first: Transition) -> Transition:
         """Tap once more, if that is allowed and the flow cannot go on otherwise."""
@@ -212,7 +282,7 @@ class Session:
 
     def _answered_late(self, first: Transition, options: Options) -> Transition:
         arrived = options.expect is None or self.sees(options.expect)
-        late = replace(first, answer="answered", after=self.look(), picture_after=None)
+        late = replace(first, answer="answered", after=self.look(), pictures=(first.pictures[0], None))
         return replace(late, status="passed", error=None) if arrived else late
 
     def _publish(self, transition: Transition) -> None:

@@ -1,8 +1,7 @@
 """What an action can do while it runs: look, wait, and send its one input."""
 
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -15,12 +14,16 @@ from devices.screen.strokes import main_list, stroke
 from devices.selectors.matching import Match, Purpose, find
 from devices.selectors.selector import Selector
 from devices.session.aim import Aim, aim_at, ambiguity, name_of, nearest_labels
+from devices.session.interruptions import Interrupted, Interruption, showing
 from devices.session.options import Options
+from devices.session.picture import Shot
 from devices.session.secrets import Secrets
 from devices.session.watcher import FRESH, Frame, Watcher
 
-_LONGEST_SETTLING = 2.0
+LONGEST_SETTLING = 2.0
 _NUDGE_SECONDS = 0.6
+_FRESH_AMID_PROMPTS = 0.02
+"""Where a prompt may come up at any moment, the capture that aims is as new as it can be."""
 _DRAG_SHARE = 0.3
 _LEAST_LOOKS = 3
 """However short the timeout or slow the phone: showing that a target is at rest takes two."""
@@ -28,6 +31,15 @@ _LEAST_LOOKS = 3
 
 class TimedOut(StepFailed):
     """What a step waited for never came."""
+
+
+class Missing(TimedOut):
+    """A step's target never appeared."""
+
+
+class Withdrawn(StepFailed):
+    def __init__(self) -> None:
+        super().__init__("The screen changed after this step was chosen, so it was withdrawn.")
 
 
 class Absent(StepFailed):
@@ -39,7 +51,7 @@ class Input:
     """The one input of a step."""
 
     before: Frame
-    picture: bytes | None
+    picture: Shot | None
     needs_answer: bool
     patience: float | None
     acknowledged: bool = False
@@ -48,14 +60,21 @@ class Input:
 
 
 class Step:
-    def __init__(self, watcher: Watcher, secrets: Secrets, options: Options) -> None:
+    def __init__(
+        self,
+        watcher: Watcher,
+        secrets: Secrets,
+        options: Options,
+        interruptions: Sequence[Interruption] = (),
+        wanted: Selector | None = None,
+    ) -> None:
         self.watcher = watcher
         self.driver = watcher.driver
         self.options = options
         self.frame: Frame | None = None
         self.start: Frame | None = None
         """The screen as it was before anything was sent."""
-        self.start_picture: bytes | None = None
+        self.start_picture: Shot | None = None
         self.target: Match | None = None
         self.aimed: Aim | None = None
         self.input: Input | None = None
@@ -63,7 +82,12 @@ class Step:
         self.notes: list[str] = []
         self.value: str | Decimal | None = None
         self.mismatch: str | None = None
+        self.files: dict[str, bytes] = {}
         self.failed_looks = 0
+        self.handled = 0
+        self.interruptions = interruptions
+        """Those that may unwind a wait. Once the input has left, only the wait for its outcome has any."""
+        self.wanted = [wanted] if wanted else []
         self._secrets = secrets
 
     @property
@@ -99,6 +123,17 @@ class Step:
     def record_mismatch(self, shown: str) -> None:
         self.mismatch = shown
 
+    def attach(self, name: str, content: bytes) -> None:
+        """Give the results a file."""
+        self.files[name] = content
+
+    def picture(self) -> bytes:
+        """A new screenshot of the current screen, with secrets painted out."""
+        picture = self._secrets.mask_picture(self.watcher.take_picture().result(), self.screen, None)
+        if picture is None:
+            raise CaptureFailed("The phone gave no screenshot; the app in front may forbid them.")
+        return picture
+
     def confirm(self, seen: bool) -> None:
         """Say whether the screen shows that the input arrived, which settles a lost reply."""
         self.confirmed = seen
@@ -128,6 +163,7 @@ class Step:
         waiting_for: Callable[[Screen], str | None],
         timeout: float | None = None,
         pictures: bool = False,
+        eager: bool = False,
     ) -> None:
         """Look until `waiting_for` names nothing. If time runs out, the error says what it last named."""
         timeout = self.options.timeout if timeout is None else timeout
@@ -136,11 +172,14 @@ class Step:
         while True:
             waited = time.monotonic() - began
             try:
-                if looks or frame is None or frame.age > FRESH:
-                    frame = self.watcher.look(waited, with_picture=pictures and waited < _LONGEST_SETTLING)
+                if looks or frame is None or frame.age > self._freshness:
+                    frame = self.watcher.look(waited, pictures and waited < LONGEST_SETTLING, eager)
                 self.frame = frame
-                if (wanted := waiting_for(frame.screen)) is None:
+                # What is behind a dialog proves nothing, but a banner matters only if the step is held up.
+                is_prompted = self.check_interruptions(modal_only=True)
+                if (wanted := "a dialog" if is_prompted else waiting_for(frame.screen)) is None:
                     return
+                self.check_interruptions(modal_only=False)
                 unmet = wanted
             except CaptureFailed as failure:
                 self.failed_looks += 1
@@ -149,13 +188,22 @@ class Step:
             if waited >= timeout and looks >= _LEAST_LOOKS:
                 raise TimedOut(f"Waited {timeout:g} s for {unmet}.")
 
+    def check_interruptions(self, modal_only: bool) -> bool:
+        """Raise `Interrupted` if one is at rest on the screen, and tell whether one is still arriving."""
+        if not self.interruptions:
+            return False
+        prompt = showing(self.screen, self.interruptions, [self.revealed(s) for s in self.wanted], modal_only)
+        if prompt is not None and self.is_still:
+            raise Interrupted(prompt)
+        return prompt is not None
+
     def settle(self, until_loaded: bool = False, pictures: bool = False) -> None:
         """Wait for the screen to hold still. Some never do, so running out of time is no failure."""
         with suppress(TimedOut):
             if until_loaded:
                 self.until(unfinished)
         with suppress(TimedOut):
-            self.until(lambda _: None if self.is_still else "rest", _LONGEST_SETTLING, pictures)
+            self.until(lambda _: None if self.is_still else "rest", LONGEST_SETTLING, pictures)
 
     def locate(self, selector: Selector, purpose: Purpose, unique: bool = True) -> Match:
         """Wait until a selector finds something."""
@@ -166,20 +214,22 @@ class Step:
     def reach(self, selector: Selector, purpose: Purpose, timeout: float | None = None) -> Aim:
         """Wait until a selector finds one element that is enabled, at rest and not covered."""
         aim: Aim | None = None
-        picture: Future[bytes | None] | None = None
+        picture: Shot | None = None
         closed_keyboard = False
 
         def unready(match: Match) -> str | None:
             nonlocal aim, picture, closed_keyboard
             frame = self._current()
-            outcome = aim_at(frame.screen, frame.previous, match, self.revealed(selector), purpose)
+            outcome = aim_at(frame, match, self.revealed(selector), purpose)
             if isinstance(outcome, Aim):
                 aim = outcome
                 frame.picture = picture = picture or frame.picture or self.watcher.take_picture()
+                if self._outruns_picture(frame):
+                    return None
                 was_ready = picture.done()
                 picture.result()
                 # A slow picture leaves the capture too old to aim by.
-                return None if was_ready or frame.age <= FRESH else "a fresh capture"
+                return None if was_ready or frame.age <= self._freshness else "a fresh capture"
             picture = None
             if outcome.is_keyboard and self.is_still and not closed_keyboard:
                 closed_keyboard = True
@@ -208,6 +258,8 @@ class Step:
         picture = self.watcher.picture_of(frame) if needs_answer else None
         with suppress(CaptureFailed):
             self.driver.take_toast()
+        if not (self.aimed and self._outruns_picture(frame)):
+            self.watcher.finish_pictures()
         self.watcher.pause()
         self.input = sent = Input(frame, picture, needs_answer, patience)
         try:
@@ -215,11 +267,13 @@ class Step:
         except StepFailed:
             self.input = None
             raise
+        self.interruptions = ()
         sent.acknowledged, sent.at = not sent.error, time.monotonic()
 
     def assist(self, note: str | None, input: Callable[[], None], must_arrive: bool = False) -> None:
         """Send an input that prepares for the step's own, such as a tap that focuses a field."""
         self._mark_start()
+        self.watcher.finish_pictures()
         self.watcher.pause()
         if (error := self._transmit(input)) and must_arrive:
             raise StepFailed(error)
@@ -277,6 +331,14 @@ class Step:
             is_final = self.is_still and unfinished(screen) is None
             if matches and is_final:
                 raise StepFailed(ambiguity(screen, real, matches, purpose))
+            chosen_on = self.options.chosen_on
+            if (
+                is_final
+                and chosen_on is not None
+                and self.start is None
+                and find(chosen_on, selector, purpose)
+            ):
+                raise Withdrawn
             if is_final and optional_wait is not None and time.monotonic() - began >= optional_wait:
                 raise Absent(f"{name_of(selector)} is not on the screen, and the step is optional.")
             return f"only one {name_of(selector)}" if matches else f"{name_of(selector)} to appear"
@@ -288,7 +350,17 @@ class Step:
                 raise
             if optional_wait is not None:
                 raise Absent(f"{name_of(selector)} never appeared, and the step is optional.") from None
-            raise TimedOut(f"{error}{nearest_labels(self.frame.screen, real)}") from None
+            raise Missing(f"{error}{nearest_labels(self.frame.screen, real)}") from None
+
+    @property
+    def _freshness(self) -> float:
+        return _FRESH_AMID_PROMPTS if self.interruptions else FRESH
+
+    def _outruns_picture(self, frame: Frame) -> bool:
+        """Whether the input may leave while the picture is on its way: `expect` will tell the answer, and
+        no field can come to show a secret."""
+        hides_nothing = not (self._secrets.values and any(e.role == "field" for e in frame.screen.content))
+        return frame.is_familiar and self.options.expect is not None and hides_nothing
 
     def _current(self) -> Frame:
         if self.frame is None:

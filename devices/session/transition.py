@@ -1,6 +1,7 @@
 """The record of one step. Recorders, glitch detectors and reports are functions of these."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Literal
 
@@ -9,6 +10,7 @@ from devices.screen.geometry import Point
 from devices.screen.model import Screen
 from devices.selectors.matching import Match
 from devices.selectors.selector import Selector
+from devices.session.picture import Picture
 
 Status = Literal["passed", "failed", "skipped"]
 Answer = Literal["answered", "silent", "unclear", "not awaited"]
@@ -23,12 +25,17 @@ class Transition:
     status: Status
     error: str | None = None
     """Why it failed or was skipped, as a sentence."""
+    missing: bool = False
+    """It failed with nothing sent, because its target never appeared."""
+    repaired_from: Selector | None = None
+    """The selector that found nothing, if `action` has another in its place."""
     withdrawn: bool = False
     """It failed with nothing sent, because the screen is no longer the one that it was chosen for."""
     before: Screen | None = None
     after: Screen | None = None
-    picture_before: bytes | None = field(default=None, repr=False)
-    picture_after: bytes | None = field(default=None, repr=False)
+    pictures: tuple[Picture | None, Picture | None] = field(default=(None, None), repr=False)
+    files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """What the step made for the results, such as a screenshot, by file name."""
     target: Match | None = None
     """On `before`."""
     point: Point | None = None
@@ -54,3 +61,16 @@ class Transition:
     """Without the time spent waiting for approval."""
     answer_seconds: float = 0
     """From the input to its answer, or to the end of the wait for one."""
+
+    @property
+    def picture_before(self) -> bytes | None:
+        """Like `picture_after`, this may wait for the phone, so ask off the session's thread."""
+        return self.pictures[0].data if self.pictures[0] else None
+
+    @property
+    def picture_after(self) -> bytes | None:
+        return self.pictures[1].data if self.pictures[1] else None
+
+    def without_pictures(self) -> "Transition":
+        first_tap = self.first_tap.without_pictures() if self.first_tap else None
+        return replace(self, pictures=(None, None), files={}, first_tap=first_tap)

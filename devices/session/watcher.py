@@ -2,16 +2,17 @@
 
 import threading
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
 from devices.driver import Driver
-from devices.errors import CaptureFailed, Stopped
+from devices.errors import CaptureFailed, Stopped, TapdeckError
 from devices.screen.changes import Slot, changed_slots
 from devices.screen.model import Screen
+from devices.session.picture import Shot
 from devices.session.restless import Restlessness
 
-_GAP = 0.03
+_GAP = 0.02
 """Seconds between captures: over one display frame, so that two which agree show something at rest."""
 _SLOWEST_GAP = 0.12
 FRESH = 0.1
@@ -28,7 +29,9 @@ class Frame:
     """The capture before this one, unless an input came between."""
     moving: set[Slot]
     """What differs from `previous`."""
-    picture: "Future[bytes | None] | None" = None
+    picture: Shot | None = None
+    is_familiar: bool = False
+    """The screen rested in this layout when the macro was recorded, so it needs no second look."""
 
     @property
     def age(self) -> float:
@@ -43,9 +46,9 @@ class Watcher:
         self.frame: Frame | None = None
         """The newest capture since the last input."""
         self._camera = ThreadPoolExecutor(1, thread_name_prefix="tapdeck-pictures")
-        self._picture: Future[bytes | None] | None = None
+        self._picture: Shot | None = None
         self._picture_asked = 0.0
-        self._last_asked = 0.0
+        self._asked = self._answered = 0.0
 
     def pause(self, seconds: float = 0) -> None:
         if self.stopping.wait(max(0, seconds)):
@@ -55,22 +58,32 @@ class Watcher:
         """An input is leaving, so no capture so far shows the present."""
         self.frame = None
 
-    def look(self, waited: float = 0, with_picture: bool = False) -> Frame:
+    def expire(self) -> None:
+        """Make the next wait start with a new capture."""
+        if self.frame is not None:
+            self.frame.taken -= FRESH
+
+    def look(self, waited: float = 0, with_picture: bool = False, eager: bool = False) -> Frame:
         """A new capture. The longer the caller has `waited`, the less often the phone is asked."""
         # What changed since an old capture is not what is moving now.
         last = self.frame if self.frame and self.frame.age < _RECENT else None
-        self.pause(self._last_asked + min(_SLOWEST_GAP, _GAP + waited / 20) - time.monotonic() if last else 0)
+        gap = min(_SLOWEST_GAP, _GAP + waited / 30)
+        # While a slow phone is in motion, asking again at once catches the end soonest. But two captures so
+        # close together cannot show that anything is at rest.
+        is_hasty = eager and last is not None and bool(last.moving) and self._answered - self._asked > gap
+        self.pause(self._answered + gap - time.monotonic() if last and not is_hasty else 0)
         picture = last.picture if last and time.monotonic() - self._picture_asked < _PICTURE_LIFE else None
         fresh_picture = with_picture and (self._picture is None or self._picture.done())
         if fresh_picture and (picture is None or last is None or last.moving):
             picture = self.take_picture()
+        self._asked = time.monotonic()
         try:
             screen = self.driver.screen()
         except CaptureFailed:
             self.pause(_GAP)
             raise
         finally:
-            self._last_asked = time.monotonic()
+            self._answered = time.monotonic()
         moving = changed_slots(last.screen, screen) if last else set()
         self.restlessness.observe(screen)
         # A picture belongs to a frame only if the screen held still while both were taken.
@@ -80,28 +93,41 @@ class Watcher:
             or self._in_motion(last.screen, screen, moving)
         ):
             picture = None
-        self.frame = Frame(screen, self._last_asked, last.screen if last else None, moving, picture)
+        self.frame = Frame(
+            screen, self._answered, last.screen if last and not is_hasty else None, moving, picture
+        )
         return self.frame
 
     def is_still(self, frame: Frame) -> bool:
         """Whether nothing moved since the capture before, but for what changes by itself."""
         previous = frame.previous
+        if frame.is_familiar:
+            return True
         if previous is None or previous.keyboard != frame.screen.keyboard:
             return False
         return not self._in_motion(previous, frame.screen, frame.moving)
 
-    def take_picture(self) -> "Future[bytes | None]":
+    def take_picture(self) -> Shot:
         self._picture_asked = time.monotonic()
-        self._picture = self._camera.submit(self._shoot)
+        try:
+            self._picture = self._camera.submit(self._shoot)
+        except RuntimeError:
+            # The session was closed under a running step.
+            raise Stopped from None
         return self._picture
 
-    def picture_of(self, frame: Frame) -> bytes | None:
-        if frame.picture is None:
-            frame.picture = self.take_picture()
-        return frame.picture.result()
+    def picture_of(self, frame: Frame) -> Shot:
+        frame.picture = frame.picture or self.take_picture()
+        return frame.picture
+
+    def finish_pictures(self, most_seconds: float | None = None) -> None:
+        """A picture that is still to be taken would show what comes next, under the wrong masks."""
+        if self._picture is not None:
+            wait([self._picture], most_seconds)
 
     def close(self) -> None:
-        self._camera.shutdown(wait=False, cancel_futures=True)
+        self.finish_pictures(most_seconds=1)
+        self._camera.shutdown(wait=False)
 
     def _in_motion(self, before: Screen, after: Screen, moving: set[Slot]) -> bool:
         return not all(self.restlessness.is_background(slot, before, after) for slot in moving)
@@ -109,5 +135,5 @@ class Watcher:
     def _shoot(self) -> bytes | None:
         try:
             return self.driver.picture()
-        except CaptureFailed:
+        except TapdeckError:
             return None

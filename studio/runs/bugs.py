@@ -90,7 +90,7 @@ class BugShelf:
             if (full := take(None)) and (small := take(SMALL)):
                 self._folder.write(f"{sighting.place}/{name}.jpg", full)
                 sighting.pictures[name] = small
-        light = (replace(step, picture_before=None, picture_after=None, first_tap=None) for step in evidence)
+        light = (replace(step.without_pictures(), first_tap=None) for step in evidence)
         sighting.glitch = replace(sighting.glitch, evidence=tuple(light))
 
     def _write_text(self, filed: Sighting) -> None:

@@ -59,7 +59,6 @@ def test_a_waiting_proposal_is_found_again_or_withdrawn(open_app, button, change
 
     def approve(_):
         state.update(change)
-        session.pause(0.3)
         return "run"
 
     step = session.perform(Tap(target=button), Options(chosen_on=session.look()), approve)
