@@ -14,17 +14,17 @@ class Listed:
     model: str
     """Empty where the phone does not tell."""
     state: str
-    """`device` when ready, else adb's word, such as `unauthorized` or `offline`."""
+    """`device` when ready, else `simulator`, or adb's word, such as `unauthorized` or `offline`."""
     problem: str | None
     """Why it cannot be used, and the fix."""
 
 
 def list_phones() -> list[Listed]:
     """Android phones, then iPhones. A computer with no adb or no usbmuxd just has none of that kind."""
-    return _android_phones() + _iphones()
+    return android_phones() + iphones()
 
 
-def _android_phones() -> list[Listed]:
+def android_phones() -> list[Listed]:
     from devices.android.adb import AdbServer
     from devices.android.states import problem_in_state
 
@@ -38,7 +38,7 @@ def _android_phones() -> list[Listed]:
     ]
 
 
-def _iphones() -> list[Listed]:
+def iphones() -> list[Listed]:
     from devices.ios import usbmux
 
     try:

@@ -1,0 +1,1 @@
+"""Phones that come and go: by cable, over Wi-Fi, and simulators."""
