@@ -113,6 +113,13 @@ class Agent:
                 f"The phone did not confirm the input ({error}); look at the screen before repeating it."
             ) from None
 
+    def status(self) -> Any:
+        """Starts no session, which would end another client's."""
+        try:
+            return _value(self._exchange("GET", "/status", None, self._seconds))
+        except _NoReply as error:
+            raise _unreadable(error) from None
+
     @property
     def has_video_port(self) -> bool:
         return self._video_port is not None
@@ -152,8 +159,8 @@ class Agent:
     def _check_present(self) -> None:
         """A forwarded port still accepts connections when the phone behind it is gone."""
         try:
-            self._exchange("GET", "/status", None, self._seconds)
-        except _NoReply:
+            self.status()
+        except CaptureFailed:
             self._forget(self._session)
             raise self._absent() from None
 

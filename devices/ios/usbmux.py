@@ -43,6 +43,18 @@ def tunnel(udid: str, port: int) -> socket.socket:
     return pipe
 
 
+def events() -> socket.socket:
+    """A stream that brings bytes whenever an iPhone comes or goes."""
+    mux = _mux()
+    try:
+        mux.listen()
+    except _WIRE_ERRORS as error:
+        mux.close()
+        raise _no_service() from error
+    stream: socket.socket = mux._sock.sock
+    return stream
+
+
 def _devices() -> list[MuxDevice]:
     try:
         with closing(_mux()) as mux:
