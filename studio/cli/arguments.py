@@ -61,6 +61,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         ("tree", "print the screen as the model gets it", _tree),
         ("diff", "match the elements of two dumps, as repair does", _diff),
         ("devices", "list the attached phones", None),
+        ("doctor", "check the set-up, and name each fix", _add_device),
         ("demo", "serve the demo phones to other programs", _demo),
     ):
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
