@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
+from pathlib import Path
 
 import yaml
 
@@ -42,6 +44,7 @@ class Node:
     line: int
     comment: str = ""
     """A comment that follows so closely that it may have been meant as part of the text."""
+    is_quoted: bool = False
     key_lines: dict[str, int] = field(default_factory=dict)
 
     def error(self, sentence: str, key: str = "") -> InvalidInput:
@@ -60,6 +63,21 @@ def blamed(source: str, line: int) -> Iterator[None]:
         yield
     except InvalidInput as error:
         raise located(source, line, str(error)) from None
+
+
+def read_file(path: Path) -> bytes:
+    """Up to one byte over the limit."""
+    try:
+        with path.open("rb") as file:
+            return file.read(MOST_BYTES + 1)
+    except FileNotFoundError:
+        nearby = [other.name for other in path.parent.glob("*.y*ml")]
+        fix = next(
+            (f"did you mean `{n}`?" for n in get_close_matches(path.name, nearby, 1)), "check the path."
+        )
+        raise InvalidInput(f"{path}: There is no such file; {fix}") from None
+    except (OSError, ValueError) as error:
+        raise InvalidInput(f"{path}: This cannot be read: {getattr(error, 'strerror', error)}.") from None
 
 
 def read_document(data: bytes, source: str) -> Node:
@@ -181,6 +199,7 @@ class _Composer:
         if event.style in ("|", ">") and not event.value:
             raise node.error(f"YAML takes `{event.style}` for the start of a block of text; {_QUOTE_IT}.")
         node.value = event.value if event.style else event.value or None
+        node.is_quoted = bool(event.style)
         if event.style or event.end_mark is None:
             return
         last = event.end_mark.line

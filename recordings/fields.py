@@ -17,8 +17,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 MOST_RELATIONS = 8
 NOT_BUILT = frozenset(
-    {"interruptions", "http", "program", "assert", "retry", "set", "drag", "pinch", "device"}
-    | {"screenshot", "looks_like"}
+    {"http", "program", "assert", "retry", "set", "drag", "pinch", "device"} | {"screenshot", "looks_like"}
 )
 """Keys that the format reserves."""
 STEP_OPTIONS = ("timeout", "optional", "expect", "risky", "second_tap")

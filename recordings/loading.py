@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,11 +13,11 @@ from devices.actions.catalogue import ACTIONS
 from devices.errors import InvalidInput
 from devices.screen.model import Platform
 from devices.screen.text import quoted
-from recordings.document import MOST_BYTES, Node, read_document
+from devices.selectors.selector import Selector
+from recordings.document import Node, read_document, read_file
 from recordings.fields import (
     STEP_OPTIONS,
     code,
-    likely,
     map_of,
     plain,
     template_of,
@@ -27,43 +26,40 @@ from recordings.fields import (
     validated,
 )
 from recordings.macro import VERSION, Macro
+from recordings.project import FILE_NAME, Project, project_of
 from recordings.steps.action import ActionStep
 from recordings.steps.base import NOTHING, Seconds, Settings, Step, resembles_nothing
 from recordings.steps.catalogue import KINDS
+from recordings.steps.handler import Handler
 from recordings.templates import NAME
 
 MOST_STEPS = 10_000
 DEEPEST_BLOCK = 30
-TOP_KEYS = ("version", "name", "app", "tags", "params", "timeout", "before", "steps", "after")
-_SUFFIXES = (".yaml", ".yml")
-_RESULTS_MARK = ".tapdeck-results"
+TOP_KEYS = (
+    "version",
+    "name",
+    "app",
+    "tags",
+    "params",
+    "timeout",
+    "interruptions",
+    "before",
+    "steps",
+    "after",
+)
 
 
-def load_macro(path: Path) -> Macro:
-    return Loader().macro(path)
-
-
-def macro_files(paths: Iterable[Path]) -> list[Path]:
-    """Each file that is named, and the macros in each folder, less hidden ones and the results of runs."""
-    files: dict[str, Path] = {}
-    for path in paths:
-        found = _macros_under(path) if os.path.isdir(path) else [path]  # noqa: PTH112 (never raises)
-        if not found:
-            raise InvalidInput(f"{path}: This folder holds no .yaml or .yml files.")
-        for file in found:
-            files.setdefault(os.path.realpath(file), file)
-    return list(files.values())
-
-
-def _macros_under(top: Path) -> list[Path]:
-    found: list[Path] = []
-    for folder, folders, names in os.walk(top):
-        # Each bug report holds a macro that reproduces it, which is no part of the suite.
-        folders[:] = (
-            n for n in folders if n[0] != "." and not os.path.lexists(Path(folder, n, _RESULTS_MARK))
+def load_macro(path: Path, env: str | None = None) -> Macro:
+    """The macro, with what its project's `tapdeck.yaml` adds to it."""
+    loader = Loader()
+    macro, project = loader.macro(path), project_of(path.parent)
+    if project is not None:
+        return loader.within(project, macro, env)
+    if env is not None:
+        raise InvalidInput(
+            f"{path}: `--env` needs a {FILE_NAME} with `env`, in this macro's folder or above it."
         )
-        found += (Path(folder, name) for name in names if name.lower().endswith(_SUFFIXES) and name[0] != ".")
-    return sorted(found)
+    return macro
 
 
 class _Timeout(BaseModel):
@@ -81,12 +77,33 @@ class Loader:
         self._depth = self._deepest = self._count = 0
 
     def macro(self, path: Path) -> Macro:
-        return self._macro(path, _read(path))
+        return self._macro(path, read_file(path))
+
+    def within(self, project: Project, macro: Macro, env: str | None) -> Macro:
+        """The macro's own word wins over the project's defaults, and an env's over both."""
+        keys = project.keys
+        if "version" in keys:
+            _check_version(keys["version"])
+        shared = _params(keys["params"]) if "params" in keys else {}
+        for_env = _params(project.env(env)) if env is not None else {}
+        defaults = {name: value for name, value in macro.params.items() if value is not None}
+        before, after = (self.steps(keys[key], key) if key in keys else [] for key in ("before", "after"))
+        return replace(
+            macro,
+            apps=macro.apps or (_apps(keys["app"]) if "app" in keys else {}),
+            timeout=macro.timeout or (_timeout(keys["timeout"]) if "timeout" in keys else None),
+            params=dict.fromkeys([*shared, *for_env, *macro.params]) | shared | defaults | for_env,
+            param_lines=dict.fromkeys([*shared, *for_env], 1) | dict(macro.param_lines),
+            shared=frozenset((*shared, *for_env)),
+            interruptions=[*macro.interruptions, *self._handlers(keys)],
+            before=[*before, *macro.before],
+            after=[*macro.after, *after],
+        )
 
     def sub_macro(self, file: str, node: Node) -> Macro:
         path = Path(node.source).parent / file.replace("\\", "/")
         try:
-            data = _read(path)
+            data = read_file(path)
         except InvalidInput as error:
             raise node.error(f"`run` cannot use {error}") from None
         identity = os.path.realpath(path)
@@ -135,8 +152,8 @@ class Loader:
         common: dict[str, Any] = {"source": node.source, "line": node.line, "settings": _settings(node, keys)}
         if kind is None:
             return ActionStep(action=_action(ACTIONS[verbs[0]], keys[verbs[0]]), **common)
-        if common["settings"].optional or common["settings"].expect_nothing:
-            key = "optional" if common["settings"].optional else "expect"
+        if (common["settings"].optional and not kind.can_be_optional) or common["settings"].expect_nothing:
+            key = "expect" if common["settings"].expect_nothing else "optional"
             raise node.error(f"This `{key}` cannot apply to `{kind.verb}`; put it on the steps inside.", key)
         return kind.parse(node, self, **common)
 
@@ -167,10 +184,28 @@ class Loader:
             params=_params(given["params"]) if "params" in given else {},
             param_lines=given["params"].key_lines if "params" in given else {},
             timeout=_timeout(keys["timeout"]) if "timeout" in keys else None,
+            interruptions=self._handlers(given),
             before=blocks["before"],
             steps=blocks["steps"],
             after=blocks["after"],
         )
+
+    def _handlers(self, keys: dict[str, Node]) -> list[Handler]:
+        if "interruptions" not in keys:
+            return []
+        entries, example = keys["interruptions"], "such as `- {when: Rate us, tap: Not now}`"
+        if not isinstance(entries.value, list):
+            raise entries.error(f"`interruptions` must be a list of entries {example}.")
+        handlers = []
+        for entry in entries.value:
+            rest = dict(map_of(entry, "An interruption"))
+            when = rest.pop("when", None)
+            step = self.step(replace(entry, value=rest)) if when and rest else None
+            if when is None or not isinstance(step, ActionStep) or len(rest) > 1 or not step.action.is_input:
+                raise entry.error(f"An interruption is `when` and one action, {example}.")
+            selector = validated(Selector, plain(when, "when"), when, "when")
+            handlers.append(Handler(when=selector, **{f.name: getattr(step, f.name) for f in fields(step)}))
+        return handlers
 
     def _check_limits(self, node: Node, depth: int) -> None:
         self._deepest = max(self._deepest, depth)
@@ -178,19 +213,6 @@ class Loader:
             raise node.error(f"Steps and sub-macros are nested beyond the limit of {DEEPEST_BLOCK} levels.")
         if self._count > MOST_STEPS:
             raise node.error(f"With its sub-macros, this is over the limit of {MOST_STEPS:,} steps.")
-
-
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)
-    except FileNotFoundError:
-        nearby = (other.name for other in path.parent.glob("*.y*ml"))
-        raise InvalidInput(
-            f"{path}: There is no such file; {likely(path.name, nearby) or 'check the path.'}"
-        ) from None
-    except (OSError, ValueError) as error:
-        raise InvalidInput(f"{path}: This cannot be read: {getattr(error, 'strerror', error)}.") from None
 
 
 def _check_version(node: Node) -> None:

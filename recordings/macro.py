@@ -8,6 +8,7 @@ from typing import Any
 
 from recordings.fields import code, likely, listed
 from recordings.steps.base import Step
+from recordings.steps.handler import Handler
 from recordings.templates import names_within
 
 VERSION = 1
@@ -24,7 +25,10 @@ class Macro:
     params: Mapping[str, str | None]
     """Each one's default; None if it must be given."""
     param_lines: Mapping[str, int]
+    shared: frozenset[str] = frozenset()
+    """The project's parameters, which its sub-macros see too."""
     timeout: float | None
+    interruptions: Sequence[Handler]
     before: Sequence[Step]
     steps: Sequence[Step]
     after: Sequence[Step]
@@ -32,6 +36,10 @@ class Macro:
     @property
     def all_steps(self) -> list[Step]:
         return [*self.before, *self.steps, *self.after]
+
+    @property
+    def steps_to_check(self) -> list[Step]:
+        return [*self.interruptions, *self.all_steps]
 
     @cached_property
     def size(self) -> int:
@@ -41,7 +49,7 @@ class Macro:
     def accepts(self) -> frozenset[str]:
         """The names that `--set` or `with` may give: those that it declares or refers to."""
         used = names_within(dict(self.params)).union(
-            names_within(dict(self.apps)), *(step.names() for step in self.all_steps)
+            names_within(dict(self.apps)), *(step.names() for step in self.steps_to_check)
         )
         return frozenset(name for name in (*self.params, *used) if "." not in name)
 
@@ -56,7 +64,12 @@ class Macro:
         """The macro in its shortest form, with each step's line, ready for JSON."""
         apps = dict(self.apps)
         is_shared = len(apps) > 1 and len(set(apps.values())) == 1
-        blocks = {"before": self.before, "steps": self.steps, "after": self.after}
+        blocks = {
+            "interruptions": self.interruptions,
+            "before": self.before,
+            "steps": self.steps,
+            "after": self.after,
+        }
         return {
             "version": VERSION,
             "name": self.name,

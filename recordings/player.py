@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from devices.actions.base import Action
 from devices.actions.checks import See
 from devices.errors import CaptureFailed, InvalidInput, PhoneUnreachable, StepFailed, Stopped, TapdeckError
+from devices.screen.model import Screen
 from devices.selectors.selector import Selector
 from devices.session.options import Approver, Options
 from devices.session.session import Session
@@ -18,8 +20,21 @@ from devices.session.transition import Status, Transition
 from recordings.macro import Macro
 from recordings.preflight import check_run
 from recordings.scope import FindSecret, Scope, Supplies
+from recordings.side_file import SideFile, read_side_file
 from recordings.steps.action import ActionStep
 from recordings.steps.base import Following, Step
+from recordings.templates import map_text, template_for
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A step's selector found nothing, and the player used another."""
+
+    source: str
+    line: int
+    old: Selector
+    new: Selector
+    """As it is to be written in the macro."""
 
 
 @dataclass(frozen=True)
@@ -27,12 +42,15 @@ class PlayedStep:
     line: int
     step: str
     """As written, such as `tap: Sign in`."""
-    status: Status
+    status: Status | Literal["repaired"]
     seconds: float = 0
     error: str | None = None
     transition: Transition | None = None
     source: str = ""
     """The file that `line` is in, which may be a sub-macro."""
+    notes: tuple[str, ...] = ()
+    """Of a step with no transition."""
+    repair: Repair | None = None
 
 
 @dataclass(frozen=True)
@@ -44,9 +62,12 @@ class Playback:
     values: dict[str, str] = field(default_factory=dict)
     """What was read or generated, with secrets masked."""
     cause: TapdeckError | None = None
+    flaky: tuple[str, ...] = ()
+    """A sentence for each `retry` that passed only on a later attempt."""
+    sent_risky: bool = False
 
 
-class _Ended(Exception):
+class Ended(Exception):
     """Unwinds the run from a step that has been reported."""
 
     def __init__(self, cause: TapdeckError) -> None:
@@ -72,7 +93,11 @@ class Player:
         on_step: Callable[[PlayedStep], None] = lambda _: None,
     ) -> None:
         self.session = session
+        self.risky_sent = 0
+        self.flaky: list[str] = []
         self._macro = macro
+        self._strict = strict
+        self._side_files: dict[str, SideFile] = {}
         self._params = params or {}
         self._outer = Scope(Supplies(find_secret), session.driver.info.platform, second_tap=not strict)
         self._approver = approver
@@ -97,7 +122,7 @@ class Player:
             cause = refusal
         except KeyboardInterrupt:
             cause = Stopped()
-        except _Ended as ended:
+        except Ended as ended:
             cause = ended.cause
         return Playback(
             "passed" if cause is None else "failed" if isinstance(cause, StepFailed) else "error",
@@ -105,17 +130,29 @@ class Player:
             time.monotonic() - began,
             {name: mask(value) for name, value in (supplies.generated | self._read).items()},
             cause,
+            tuple(map(mask, self.flaky)),
+            self.risky_sent > 0,
         )
 
     def play_macro(self, macro: Macro, scope: Scope, following: Following) -> None:
+        session = self.session
+        outer = session.interruptions, session.resting_layouts
+        session.interruptions = [*(handler.interruption(scope) for handler in macro.interruptions), *outer[0]]
+        session.resting_layouts = self._side_file(str(macro.path)).layouts
+        try:
+            self._play_blocks(macro, scope, following)
+        finally:
+            session.interruptions, session.resting_layouts = outer
+
+    def _play_blocks(self, macro: Macro, scope: Scope, following: Following) -> None:
         try:
             self.play_steps([*macro.before, *macro.steps], scope, _nothing if macro.after else following)
-        except _Ended as ended:
+        except Ended as ended:
             # A second stop ends the tidying up too.
             if isinstance(ended.cause, PhoneUnreachable) or self._stops > 1:
                 self.skip(macro.after)
             else:
-                with self._stop_lifted(ended.cause), suppress(_Ended):
+                with self._stop_lifted(ended.cause), suppress(Ended):
                     self.play_steps(macro.after, scope, _nothing)
             raise
         self.play_steps(macro.after, scope, following)
@@ -125,16 +162,37 @@ class Player:
             after = partial(_need_of, steps[number], scope) if number < len(steps) else following
             try:
                 self._play_step(step, scope, after)
-            except _Ended:
+            except Ended:
                 self.skip(steps[number:])
                 raise
+
+    def attempt(self, steps: Sequence[Step], scope: Scope, following: Following) -> StepFailed | None:
+        """Like `play_steps`, but a step's failure is returned and does not end the run."""
+        try:
+            self.play_steps(steps, scope, following)
+        except Ended as ended:
+            if not isinstance(ended.cause, StepFailed):
+                raise
+            return ended.cause
+        return None
+
+    def repairer(
+        self, step: Step, action: Action, options: Options
+    ) -> Callable[[Screen], Selector | str] | None:
+        def repair(screen: Screen) -> Selector | str:
+            from recordings.repair.mending import mend
+
+            return mend(action, self._side_file(step.source), options.risky is not None, screen)
+
+        return None if self._strict else repair
 
     def perform(self, step: Step, action: Action, options: Options) -> Transition:
         """Do an action and report it as this step. If it fails, the run ends."""
         transition = self.session.perform(action, options, self._approver)
+        self.risky_sent += transition.sent and transition.risk is not None
         self.report(step, transition.status, transition.error, transition)
         if transition.status == "failed":
-            raise _Ended(StepFailed(transition.error))
+            raise Ended(StepFailed(transition.error))
         return transition
 
     def keep(self, scope: Scope, name: str, value: str) -> None:
@@ -145,17 +203,33 @@ class Player:
             self.report(step, "skipped")
 
     def report(
-        self, step: Step, status: Status, error: str | None = None, transition: Transition | None = None
+        self,
+        step: Step,
+        status: Status,
+        error: str | None = None,
+        transition: Transition | None = None,
+        notes: Sequence[str] = (),
     ) -> None:
         mask = self.session.secrets.mask
-        seconds = (
-            transition.seconds if transition else 0 if status == "skipped" else time.monotonic() - self._began
+        elapsed = 0 if status == "skipped" else time.monotonic() - self._began
+        repair = _repair_of(step, transition) if transition else None
+        played = PlayedStep(
+            step.line,
+            step.text(mask),
+            "repaired" if repair else status,
+            transition.seconds if transition else elapsed,
+            error and mask(error),
+            transition,
+            step.source,
+            tuple(map(mask, notes)),
+            repair,
         )
-        self._on_step(
-            PlayedStep(
-                step.line, step.text(mask), status, seconds, error and mask(error), transition, step.source
-            )
-        )
+        self._on_step(played)
+
+    def _side_file(self, source: str) -> SideFile:
+        if source not in self._side_files:
+            self._side_files[source] = read_side_file(Path(source)) if source else SideFile()
+        return self._side_files[source]
 
     def _play_step(self, step: Step, scope: Scope, following: Following) -> None:
         self._began = time.monotonic()
@@ -170,11 +244,11 @@ class Player:
         except (Stopped, KeyboardInterrupt):
             self._stops += 1
             self.report(step, "skipped", str(Stopped()))
-            raise _Ended(Stopped()) from None
+            raise Ended(Stopped()) from None
         except TapdeckError as error:
             self.report(step, "failed", str(error))
             is_step = isinstance(error, InvalidInput | CaptureFailed)
-            raise _Ended(StepFailed(str(error)) if is_step else error) from None
+            raise Ended(StepFailed(str(error)) if is_step else error) from None
 
     @contextmanager
     def _stop_lifted(self, cause: TapdeckError) -> Iterator[None]:
@@ -191,6 +265,14 @@ class Player:
         finally:
             if was_stopping:
                 self.session.stop()
+
+
+def _repair_of(step: Step, transition: Transition) -> Repair | None:
+    old, new = transition.repaired_from, transition.action.selector
+    if old is None or new is None or transition.status != "passed":
+        return None
+    written = map_text(new.written(), lambda text, _: template_for(text, {}))
+    return Repair(step.source, step.line, old, Selector.model_validate(written))
 
 
 def _need_of(step: Step, scope: Scope) -> Selector | None:

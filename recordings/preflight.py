@@ -21,4 +21,4 @@ def check_run(macro: Macro, params: Mapping[str, str], outer: Scope) -> None:
     for name in params:
         if refusal := macro.refusal_of(name):
             raise InvalidInput(f"{macro.path}: {refusal}")
-    check_steps(macro.all_steps, outer.enter(macro, params))
+    check_steps(macro.steps_to_check, outer.enter(macro, params))

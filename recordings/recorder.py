@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from devices.actions.apps import Launch, Stop
 from devices.actions.touch import Tap
 from devices.errors import InvalidInput
+from devices.screen.changes import layout_of
 from devices.screen.text import one_line, quoted
 from devices.selectors.selector import RELATIONS
 from devices.session.options import DEFAULT_TIMEOUT
 from devices.session.transition import Transition
 from recordings.fields import Model
+from recordings.side_file import SideFile
 from recordings.steps.action import ActionStep
 from recordings.steps.base import Settings
 from recordings.templates import map_text, template_for
@@ -26,6 +28,12 @@ from recordings.tidying.values import with_reads
 from recordings.writing import macro_text
 
 _TAKES_VARIABLES = frozenset({"text", "contains", "url", "target", "on", "expect", *RELATIONS})
+
+
+@dataclass(frozen=True)
+class Recording:
+    text: str
+    side: SideFile
 
 
 class Recorder:
@@ -52,6 +60,11 @@ class Recorder:
     def text(self, name: str) -> str:
         """The steps that worked, as a macro."""
         return _text(name, None, self._tidied(self._steps[:], for_repro=False))
+
+    def recording(self, name: str) -> Recording:
+        """The macro's text, with the side file that makes it quicker to play and possible to repair."""
+        moves = self._tidied(self._steps[:], for_repro=False)
+        return Recording(_text(name, None, moves), _side_file(moves))
 
     def repro(self, name: str, timeout: float) -> str:
         """A macro that ends with the last step, even a failed or silent one, to show its glitch again."""
@@ -95,6 +108,18 @@ def _text(name: str, timeout: float | None, moves: list[Move]) -> str:
         variables |= move.gives
     head = {"name": one_line(name) or None, "app": app and template_for(app, {})}
     return macro_text(head, steps, _remarks(moves[0]))
+
+
+def _side_file(moves: list[Move]) -> SideFile:
+    from recordings.repair.fingerprint import fingerprint
+
+    targets: dict[str, list[object]] = {}
+    for move in moves:
+        if move.action.aims and move.action.selector and move.target and not move.target.point:
+            written = fingerprint(move.before, move.target.element).written()
+            if written not in (known := targets.setdefault(str(move.action.selector), [])):
+                known.append(written)
+    return SideFile(targets, frozenset(layout_of(move.after) for move in moves if move.expect))
 
 
 def _settings(move: Move, timeout: float | None) -> Settings:

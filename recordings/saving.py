@@ -5,8 +5,18 @@ import shutil
 import uuid
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from devices.errors import InvalidInput
+from recordings.side_file import side_path
+
+if TYPE_CHECKING:
+    from recordings.recorder import Recording
+
+
+def save_recording(path: Path, recording: "Recording", overwrite: bool = False) -> None:
+    save_macro(path, recording.text, overwrite)
+    save_macro(side_path(path), recording.side.text(), overwrite=True)
 
 
 def save_macro(path: Path, text: str, overwrite: bool = False) -> None:

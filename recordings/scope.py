@@ -6,6 +6,7 @@ import string
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
     from recordings.macro import Macro
 
 FindSecret = Callable[[str], str | None]
+
+UNREAD = "value"
+"""Stands in, while a macro is checked, for text that will come from the screen or a server."""
 
 _FIRST_NAMES = (
     "Alex",
@@ -40,8 +44,18 @@ _LAST_NAMES = ("Berg", "Costa", "Diaz", "Haddad", "Ito", "Khan", "Meyer", "Novak
 GENERATED: dict[str, Callable[[], str]] = {
     "random.email": lambda: f"test.{''.join(random.choices(string.ascii_lowercase, k=10))}@example.com",
     "random.name": lambda: f"{random.choice(_FIRST_NAMES)} {random.choice(_LAST_NAMES)}",
+    "random.text": lambda: "".join(random.choices(string.ascii_lowercase, k=8)),
+    "random.number": lambda: str(random.randrange(10**7, 10**8)),
     "today": lambda: date.today().isoformat(),
 }
+
+
+class Numeral(str):
+    """A value that was read as a number, so that `12.5` equals `12.50`."""
+
+
+def variable(value: str | Decimal) -> str:
+    return Numeral(f"{value:f}") if isinstance(value, Decimal) else value
 
 
 @dataclass
@@ -68,9 +82,11 @@ class Scope:
     timeout: float = DEFAULT_TIMEOUT
     risky: bool = False
     second_tap: bool = True
+    shared: Mapping[str, str] = field(default_factory=dict)
 
     def enter(self, macro: "Macro", given: Mapping[str, str]) -> "Scope":
         """A macro has its own values, and its caller's app and timeout unless it states them."""
+        given = {**self.shared, **given}
         inner = replace(self, values=dict(given), timeout=macro.timeout or self.timeout)
         for name, default in macro.params.items():
             if name not in given:
@@ -80,11 +96,12 @@ class Scope:
                             f"`{name}` has no default; give it with `--set {name}=…` or `with`."
                         )
                     inner.values[name] = inner.text(default)
+        inner = replace(inner, shared={name: inner.values[name] for name in (*self.shared, *macro.shared)})
         with blamed(str(macro.path), macro.app_line):
             return replace(inner, apps={key: inner.text(app) for key, app in macro.apps.items()} or self.apps)
 
     def text(self, template: str, key: str = "") -> str:
-        return fill(template, self._value_of, as_pattern=key == "matches")
+        return fill(template, self.value_of, as_pattern=key == "matches")
 
     def filled(self, model: Model) -> Model:
         """An action or a selector with its references filled in."""
@@ -104,7 +121,7 @@ class Scope:
             raise InvalidInput(f"The macro's `app` names none for {self.platform}; add one.")
         return self.apps[self.platform] if self.platform else next(iter(self.apps.values()))
 
-    def _value_of(self, name: str) -> str:
+    def value_of(self, name: str) -> str:
         if name in self.values:
             return self.values[name]
         if name in GENERATED:

@@ -127,7 +127,12 @@ class Session:
             held = replace(options, repair=None, chosen_on=transition.after)
             second = self._complete(action.with_selector(found), held, approver)
             seconds = transition.seconds + second.seconds
-            repaired = replace(second, repaired_from=transition.action.selector, seconds=seconds)
+            note = (
+                f"{name_of(transition.action.selector or found)} was missing, so {name_of(found)} was used."
+            )
+            repaired = replace(
+                second, repaired_from=transition.action.selector, seconds=seconds, notes=(note, *second.notes)
+            )
             return transition if second.withdrawn else repaired
         if transition.answer == "silent" and isinstance(action, Tap):
             return self._after_silence(action, options, transition)

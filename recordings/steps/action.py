@@ -1,6 +1,6 @@
 """A step that is one action."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from devices.actions.base import Action
@@ -41,15 +41,19 @@ class ActionStep(Step):
 
     def check(self, scope: Scope) -> None:
         with self.blamed():
-            action = self._ready(scope)
+            action = self.ready(scope)
             if reason := scope.platform and action.unsupported(scope.platform):
                 raise InvalidInput(reason)
         if isinstance(action, Read):
             scope.values[action.into] = _UNREAD
 
     def play(self, player: "Player", scope: Scope, following: Following) -> None:
-        action = self._ready(scope)
-        transition = player.perform(self, action, self.options(scope, following()))
+        action = self.ready(scope)
+        options = self.options(scope, following())
+        # A check is never repaired, nor a target that a parameter names.
+        if action.aims and action.selector == self.action.selector:
+            options = replace(options, repair=player.repairer(self, action, options))
+        transition = player.perform(self, action, options)
         if isinstance(action, Read) and transition.value is not None:
             player.keep(scope, action.into, str(transition.value))
 
@@ -58,7 +62,7 @@ class ActionStep(Step):
         is_needed = (action.aims or isinstance(action, See | Read)) and not self.settings.optional
         return scope.filled(action.selector) if is_needed and action.selector else None
 
-    def _ready(self, scope: Scope) -> Action:
+    def ready(self, scope: Scope) -> Action:
         action = scope.filled(self.action)
         lacks_app = getattr(action, "app", "") is None
         return action.model_copy(update={"app": scope.app()}) if lacks_app else action

@@ -54,6 +54,8 @@ class Step:
     companions: ClassVar[tuple[str, ...]] = ()
     """Its own keys beside the verb, such as `then`."""
 
+    can_be_optional: ClassVar[bool] = False
+
     source: str = ""
     line: int = 0
     settings: Settings

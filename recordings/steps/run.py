@@ -52,7 +52,7 @@ class Run(Step):
     def check(self, scope: Scope) -> None:
         with self.blamed():
             given = self._filled(scope)
-        check_steps(self.macro.all_steps, scope.enter(self.macro, given))
+        check_steps(self.macro.steps_to_check, scope.enter(self.macro, given))
 
     def play(self, player: "Player", scope: Scope, following: Following) -> None:
         player.play_macro(self.macro, self._enter(scope), following)

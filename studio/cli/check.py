@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from devices.errors import InvalidInput
-from recordings.loading import load_macro, macro_files
+from recordings.loading import load_macro
+from recordings.project import macro_files
 from studio.cli.console import Console
 from studio.reports.plain import counted
 from studio.runs.exit_codes import ExitCode

@@ -8,7 +8,8 @@ from devices.connect import DEMO_PHONES, connect
 from devices.errors import InvalidInput, Stopped, TapdeckError, Unreachable
 from devices.screen.model import Platform
 from devices.session.session import Session
-from recordings.loading import load_macro, macro_files
+from recordings.loading import load_macro
+from recordings.project import macro_files
 from recordings.macro import Macro
 from recordings.player import PlayedStep
 from recordings.preflight import preflight

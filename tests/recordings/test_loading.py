@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from devices.errors import InvalidInput
-from recordings.loading import load_macro, macro_files
+from recordings.loading import load_macro
 from recordings.preflight import preflight
+from recordings.project import macro_files
 
 SAMPLE = "name: Café\nsteps:\n  - tap: Größe 😀  # a comment\n  - type: {into: Zip, text: 02142}\n"
 
@@ -141,7 +142,7 @@ def test_a_broken_step_names_its_line_and_cause(load, step, line, cause):
         (b"steps:\n  tap: OK", "must be a list"),
         (b"stpes: [launch]", "did you mean `steps`?"),
         (b"future: 1\nversion: 2\nsteps: [launch]", ":2: This macro is version 2"),
-        (b"interruptions: []\nsteps: [launch]", "not supported by this version"),
+        (b"interruptions: [tap: OK]\nsteps: [launch]", "`when` and one action"),
         (b"app: {andriod: a.b}\nsteps: [launch]", "did you mean `android`?"),
         (b"timeout: 0\nsteps: [launch]", "greater than 0"),
         (b"params: {my size: M}\nsteps: [launch]", "cannot name a parameter"),

@@ -52,4 +52,4 @@ def test_every_key_and_limit_is_stated():
 def test_the_samples_load(load):
     load("params: {confirm: No}\nsteps: [tap: '${confirm}']", "sign-out.yaml")
     samples = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
-    assert [len(load(sample).steps) for sample in samples] == [8, 4]
+    assert [len(load(sample).steps) for sample in samples] == [8, 4, 1]

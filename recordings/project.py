@@ -1,0 +1,107 @@
+"""`tapdeck.yaml`: what all the macros under a folder share, and which of its files are tests."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+
+from devices.errors import InvalidInput
+from recordings.document import Node, read_document, read_file
+from recordings.fields import code, likely, listed, map_of, text_of
+
+FILE_NAME = "tapdeck.yaml"
+KEYS = ("version", "app", "timeout", "params", "env", "interruptions", "before", "after", "tests", "exclude")
+RESULTS_MARK = ".tapdeck-results"
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+    root: Node
+    keys: dict[str, Node]
+    """Those that were given a value."""
+    tests: Sequence[str]
+    exclude: Sequence[str]
+
+    @property
+    def envs(self) -> dict[str, Node]:
+        return map_of(self.keys["env"], "`env`") if "env" in self.keys else {}
+
+    def env(self, name: str) -> Node:
+        if name not in self.envs:
+            choices = f"use {listed(self.envs)}." if self.envs else "add it under `env`."
+            raise self.root.error(
+                f"There is no env {code(name)}; {likely(name, self.envs) or choices}", "env"
+            )
+        return self.envs[name]
+
+    def is_test(self, file: Path) -> bool:
+        path = Path(os.path.abspath(file)).relative_to(self.folder).as_posix()  # noqa: PTH100 (keeps links)
+        return (not self.tests or _matches(path, self.tests)) and not _matches(path, self.exclude)
+
+
+def project_of(folder: Path) -> Project | None:
+    """The nearest one at or above a folder, within its repository. A run's results belong to none."""
+    start = Path(os.path.abspath(folder))  # noqa: PTH100 (keeps links)
+    for parent in (start, *start.parents):
+        if os.path.lexists(parent / RESULTS_MARK):
+            break
+        if os.path.lexists(parent / FILE_NAME):
+            return _read(parent)
+        if os.path.lexists(parent / ".git") or parent == Path.home():
+            break
+    return None
+
+
+def macro_files(paths: Sequence[Path]) -> list[Path]:
+    """Each file that is named, and the tests in each folder, less hidden files and the results of runs."""
+    files: dict[str, Path] = {}
+    for path in paths:
+        folder = path.parent if path.name == FILE_NAME and os.path.lexists(path) else path
+        found = _tests_under(folder) if os.path.isdir(folder) else [path]  # noqa: PTH112 (never raises)
+        if not found:
+            raise InvalidInput(f"{path}: This folder holds no .yaml or .yml files that are tests.")
+        for file in found:
+            files.setdefault(os.path.realpath(file), file)
+    return list(files.values())
+
+
+def macros_under(top: Path) -> list[Path]:
+    """Tests and sub-macros alike."""
+    found: list[Path] = []
+    for folder, folders, names in os.walk(top):
+        # Each bug report holds a macro that reproduces it, which is no part of the suite.
+        folders[:] = (
+            n for n in folders if n[0] != "." and not os.path.lexists(Path(folder, n, RESULTS_MARK))
+        )
+        macros = (name for name in names if name.lower().endswith((".yaml", ".yml")))
+        found += (Path(folder, name) for name in macros if name[0] != "." and name != FILE_NAME)
+    return sorted(found)
+
+
+def _tests_under(top: Path) -> list[Path]:
+    files = macros_under(top)
+    projects = {folder: project_of(folder) for folder in {file.parent for file in files}}
+    return [file for file in files if (project := projects[file.parent]) is None or project.is_test(file)]
+
+
+def _read(folder: Path) -> Project:
+    path = folder / FILE_NAME
+    root = read_document(read_file(path), str(path))
+    written = {} if root.value is None else map_of(root, f"`{FILE_NAME}`", KEYS)
+    keys = {key: node for key, node in written.items() if node.value}
+    return Project(folder, root, keys, *(_patterns(keys, key) for key in ("tests", "exclude")))
+
+
+def _patterns(keys: dict[str, Node], key: str) -> list[str]:
+    if key not in keys:
+        return []
+    nodes = value if isinstance(value := keys[key].value, list) else [keys[key]]
+    return [text_of(node, key).replace("\\", "/").removeprefix("./").rstrip("/") for node in nodes]
+
+
+def _matches(path: str, patterns: Sequence[str]) -> bool:
+    """A pattern names files or folders, and `*` also spans folders."""
+    forms = (form for pattern in patterns for form in (pattern, pattern.replace("**/", "")))
+    return any(fnmatch(path, form) or fnmatch(path, f"{form}/*") for form in forms)
