@@ -3,13 +3,15 @@
 import os
 import shutil
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from devices.errors import InvalidInput
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes, last_check: Callable[[], None] = lambda: None) -> None:
+    """`last_check` may raise, at the last moment that leaves the file as it was."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{uuid.uuid4().hex}.tmp"
     try:
@@ -20,6 +22,7 @@ def write_whole(path: Path, content: bytes) -> None:
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
+        last_check()
         draft.replace(target)
     except OSError as error:
         raise InvalidInput(f"{path} cannot be written ({error.strerror}); choose another place.") from None

@@ -49,10 +49,10 @@ TOP_KEYS = (
 )
 
 
-def load_macro(path: Path, env: str | None = None) -> Macro:
-    """The macro, with what its project's `tapdeck.yaml` adds to it."""
+def load_macro(path: Path, env: str | None = None, data: bytes | None = None) -> Macro:
+    """The macro, with what its project's `tapdeck.yaml` adds to it. `data` stands in for the file."""
     loader = Loader()
-    macro, project = loader.macro(path), project_of(path.parent)
+    macro, project = loader.macro(path, data), project_of(path.parent)
     if project is not None:
         return loader.within(project, macro, env)
     if env is not None:
@@ -76,8 +76,8 @@ class Loader:
         self._loaded: dict[str, tuple[Macro, int]] = {}
         self._depth = self._deepest = self._count = 0
 
-    def macro(self, path: Path) -> Macro:
-        return self._macro(path, read_file(path))
+    def macro(self, path: Path, data: bytes | None = None) -> Macro:
+        return self._macro(path, read_file(path) if data is None else data)
 
     def within(self, project: Project, macro: Macro, env: str | None) -> Macro:
         """The macro's own word wins over the project's defaults, and an env's over both."""

@@ -51,6 +51,13 @@ def macro_text(head: Mapping[str, Any], steps: Sequence[ActionStep], remarks: Se
     return "".join(f"# {''.join(filter(str.isprintable, one_line(remark)))}\n" for remark in remarks) + text
 
 
+def flow_of(value: object, quote: bool = False) -> str:
+    """On one line, and safe both within brackets and outside them."""
+    options: dict[str, Any] = {"default_flow_style": True, "default_style": '"' if quote else None}
+    text = yaml.dump([value], Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=1 << 30, **options)
+    return str(text)[1:-2]
+
+
 def _written(step: ActionStep) -> object:
     action, settings = step.action, step.settings.written()
     value = action.written()

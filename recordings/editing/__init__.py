@@ -1,0 +1,1 @@
+"""Changes to a macro's text that leave the rest of it as the user wrote it."""
