@@ -1,33 +1,45 @@
 """The mirror with the phone's keys below it, or the reason why there is no picture."""
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from widgets.look.parts import STRETCH, Button, EmptyState, Paragraph, column, frame, row
+from widgets.look.parts import STRETCH, Button, EmptyState, Paragraph, column, frame, row, set_kind
 from widgets.phone.mirror import Mirror
 
-_KEYS = {"back": "caret-left", "home": "circle", "recents": "square"}
+_KEYS = {
+    "back": ("caret-left", "Back"),
+    "home": ("circle", "Home"),
+    "recents": ("square", "Recents"),
+}
 _TOAST_MILLISECONDS = 4000
 
 
 class PhonePane(QWidget):
     pressed = Signal(str)
+    """With `back`, `home`, `recents`, `rotate` or `screenshot`."""
     demo_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.mirror = Mirror()
+        self.is_frozen = False
+        self._live: tuple[QImage, QSize] | None = None
         self.demo_button = Button("Use the demo phone")
         self.demo_button.clicked.connect(self.demo_wanted)
         self.absence = EmptyState("device-mobile", "", "", self.demo_button)
         self._pages = QStackedWidget()
         self._pages.addWidget(frame("panel", column(self.absence, margin=8)))
         self._pages.addWidget(self.mirror)
-        self.keys = {key: Button("", glyph, "quiet", key.capitalize()) for key, glyph in _KEYS.items()}
+        self.keys = {key: Button("", glyph, "quiet", tip) for key, (glyph, tip) in _KEYS.items()}
         for key, button in self.keys.items():
             button.clicked.connect(lambda _=False, key=key: self.pressed.emit(key))
-        self.setLayout(column(self._pages, row(STRETCH, *self.keys.values(), STRETCH, gap=20), gap=4))
+        tip = "Inspect: a click picks an element and does not touch the phone (or hold Ctrl)"
+        self.inspect_button = Button("", "crosshair", "quiet", tip)
+        self.inspect_button.setCheckable(True)
+        self.inspect_button.toggled.connect(self._show_mode)
+        buttons = row(STRETCH, *self.keys.values(), self.inspect_button, STRETCH, gap=2)
+        self.setLayout(column(self._pages, buttons, gap=4))
 
         self.toast = Paragraph(kind="toast")
         self.toast.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -39,14 +51,27 @@ class PhonePane(QWidget):
         self.show_absence("Looking for phones…", "")
 
     def show_picture(self, image: QImage, phone_size: QSize) -> None:
-        self.mirror.show_picture(image, phone_size)
-        self._pages.setCurrentWidget(self.mirror)
+        self._live = image, phone_size
+        self._show_live()
 
     def show_absence(self, title: str, advice: str, offer_demo: bool = False) -> None:
         self.absence.title.setText(title)
         self.absence.advice.setText(advice)
         self.demo_button.setVisible(offer_demo)
-        self._pages.setCurrentIndex(0)
+        self._live = None
+        self._show_live()
+
+    def freeze(self, image: QImage, phone_size: QSize) -> None:
+        """Show this picture until `thaw`, with or without a phone. It can be inspected, but not touched."""
+        self.is_frozen = True
+        self.mirror.show_picture(image, phone_size)
+        self._pages.setCurrentWidget(self.mirror)
+        self._show_mode()
+
+    def thaw(self) -> None:
+        self.is_frozen = False
+        self._show_live()
+        self._show_mode()
 
     def offer_keys(self, keys: set[str]) -> None:
         for key, button in self.keys.items():
@@ -55,3 +80,16 @@ class PhonePane(QWidget):
     def flash(self, sentence: str) -> None:
         self.toast.say(sentence)
         self._toast_timer.start()
+
+    def _show_live(self) -> None:
+        if not self.is_frozen:
+            if self._live is not None:
+                self.mirror.show_picture(*self._live)
+            self._pages.setCurrentIndex(int(self._live is not None))
+
+    def _show_mode(self) -> None:
+        self.mirror.is_inspecting = self.is_frozen or self.inspect_button.isChecked()
+        set_kind(self.inspect_button, "primary" if self.mirror.is_inspecting else "quiet")
+        self.inspect_button.changeEvent(QEvent(QEvent.Type.StyleChange))
+        for button in (*self.keys.values(), self.inspect_button):
+            button.setEnabled(not self.is_frozen)
