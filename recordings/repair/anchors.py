@@ -12,17 +12,14 @@ _REACH = 10
 """How many texts on each side are looked at, which keeps a long page linear."""
 _TOP_BAR = 0.11
 """Of the screen's height."""
+_READOUT = re.compile(r"\d[\d.,:]*\s?\S+")
+"""A live figure, such as "12 min" or "3:04 PM", which does not name the icon beside it."""
 _TITLE = re.compile(r"[^\W\d_]{2}|[\u3040-\ud7af]")
 
 
 def is_title(label: str) -> bool:
     """Whether it has words, unlike a price, a count or an icon's glyph."""
     return _TITLE.search(label) is not None
-
-
-def is_heading(screen: Screen, text: Element) -> bool:
-    """Whether it lies where a page has its title."""
-    return text.box.centre.y < screen.box.height * _TOP_BAR
 
 
 class Anchors:
@@ -54,8 +51,9 @@ class Anchors:
         if row is not None and (in_row := [text for text in texts if row.contains(text)]):
             return self._most_telling(in_row)
         if not repeated:
-            # A counter beside it, or the page's own title, says nothing of which control it is.
-            texts = [text for text in texts if is_title(_said(text)) and not is_heading(self._screen, text)]
+            texts = [text for text in texts if self._captions(text, element)]
+            if not named and element.role == "button":
+                texts = [text for text in texts if not _READOUT.fullmatch(_said(text))]
         if level := [text for text in texts if _level(text, element)]:
             return self._most_telling(level)
         if not needs_one:
@@ -76,6 +74,14 @@ class Anchors:
         if text.window is not element.window:
             return False
         return text.kind.endswith("TextView") or not self._is_of_another_control(text, element)
+
+    def _captions(self, text: Element, element: Element) -> bool:
+        """For a control that has no like: not a counter, the page's title, or a feed that it floats over."""
+        if not is_title(_said(text)) or self._is_of_another_control(text, element):
+            return False
+        lists = (parent for parent in text.ancestors() if parent.role in ("list", "web"))
+        in_top_bar = text.box.centre.y < self._screen.box.height * _TOP_BAR
+        return not in_top_bar and all(each.contains(element) for each in lists)
 
     def _is_of_another_control(self, text: Element, element: Element) -> bool:
         item = self._outline.item_of(text)

@@ -79,7 +79,7 @@ def objection(old: Traits, new: Traits) -> str | None:
         return "it belongs to another row"
     if named and (old.repeated or new.repeated) and old.labels != new.labels:
         return "it says something else"
-    if old.order != new.order:
+    if old.order != new.order or (old.order[1] > 1 and not named and old.kind != new.kind):
         return "nothing tells it from its look-alikes"
     return None
 

@@ -1,7 +1,7 @@
 """Whether a screen is still the page on which an element was recorded."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 from rapidfuzz.fuzz import ratio
@@ -15,8 +15,8 @@ from recordings.repair.wording import Wording, compare
 _MOST_MARKED = 48
 _HEAD = 8
 """A title is among a window's first so many elements."""
-_SOME, _MOST = 1 / 3, 0.7
-_FEWEST_KEPT = 3
+_SOME, _HALF, _MOST = 1 / 3, 0.5, 0.7
+_FEW, _MANY = 3, 6
 _RETOUCHED = 90
 """Per cent of a title's characters that stay."""
 _TITLE_ZONE = 0.4
@@ -57,35 +57,42 @@ class Page(BaseModel):
         return renamed and bool(candidate.name) and mark(candidate.name) in self.names
 
     def is_shown(self, survey: Survey, candidate: Element) -> bool:
-        if not (self.names or self.ids):
-            return not self.around(survey, candidate).names
         # The steps of a form share their title and buttons, but ask for different things.
-        if self.fields and survey.has_named_fields and not _kept(self.fields, survey.names):
+        if self.fields and survey.has_named_fields and not _kept(self.fields, survey.names).found:
             return False
         names, ids = _kept(self.names, survey.names), _kept(self.ids, survey.ids)
+        if not (self.names or self.around(survey, candidate).names):
+            return True
+        some_is_kept = max(names.share, ids.share) >= _SOME
         title = _title(survey, candidate)
         if not (self.title and title) or (self.title != title and mark(self.title) in survey.names):
-            return max(names, ids) >= _SOME
+            return some_is_kept
         wording = compare(self.title, title)
-        if wording >= Wording.REWORDED:
-            return True
-        if wording is Wording.EXTENDED or (
-            wording is Wording.UNRELATED and ratio(self.title, title) >= _RETOUCHED
-        ):
-            return max(names, ids) >= _SOME
+        if wording is Wording.CONTRARY or wording >= Wording.REWORDED:
+            return wording is not Wording.CONTRARY
+        if wording is Wording.EXTENDED or ratio(self.title, title) >= _RETOUCHED:
+            return some_is_kept
         # Two questions share their OK and Cancel, so a new title needs more than those to stay.
-        if wording is Wording.CONTRARY or round(names * len(self.names.split())) < _FEWEST_KEPT:
-            return False
-        return names >= _MOST or (ids >= _MOST and names >= _SOME)
+        return (
+            (names.found >= _FEW and names.share >= _MOST)
+            or (names.found >= _MANY and names.share >= _HALF)
+            or (ids.found >= _MANY and ids.share >= _MOST)
+        )
 
 
 def _marks(texts: Iterable[str]) -> str:
     return " ".join(dict.fromkeys(map(mark, filter(None, texts))))
 
 
-def _kept(marks: str, present: set[str]) -> float:
+class _Kept(NamedTuple):
+    found: int
+    share: float
+
+
+def _kept(marks: str, present: set[str]) -> _Kept:
     recorded = marks.split()
-    return sum(each in present for each in recorded) / len(recorded) if recorded else 0
+    found = sum(each in present for each in recorded)
+    return _Kept(found, found / max(1, len(recorded)))
 
 
 def _title(survey: Survey, element: Element) -> str:

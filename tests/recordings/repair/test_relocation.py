@@ -134,6 +134,14 @@ def test_an_icon_is_known_by_its_place_unless_another_has_moved_there():
     assert again(old, one(old, "share"), form(icon("delete", 100), icon("q", 200))).element is None
 
 
+def test_a_button_that_floats_over_a_feed_belongs_to_none_of_its_rows():
+    def feed(story, id):
+        return form(node("RecyclerView", band(600, 1500), label(story, band(800), id="story")), icon(id, 900))
+
+    old, new = feed("Rain is due", "compose"), feed("Markets fall", "x7")
+    assert again(old, one(old, "compose"), new).element is one(new, "x7")
+
+
 def test_icons_that_only_their_order_tells_apart_need_the_same_count():
     old, new = (form(*(icon("", 100 * n) for n in range(3))) for _ in range(2))
     second = [e for e in old.visible if e.kind.endswith("ImageButton")][1]
