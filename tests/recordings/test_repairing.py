@@ -21,7 +21,7 @@ APP = "com.example.lab"
 def profile(ui):
     state = ui.state
     rows = [
-        Item([Text(name, id="name"), Button(state["row"], lambda: ui.go(done), id="open")])
+        Item([Text(name, id="name"), Button("Open", lambda: ui.go(done), id=state["row"])])
         for name in state["rows"]
     ]
     button = [Button(state["button"], lambda: ui.go(done), id="proceed")] if state["button"] else []
@@ -30,7 +30,7 @@ def profile(ui):
 
 @pytest.fixture
 def record_then_play(tmp_path):
-    state = {"button": "Continue", "row": "Open", "rows": ["Work", "Family"]}
+    state = {"button": "Continue", "row": "open", "rows": ["Work", "Family"]}
     with phone("android", [App(APP, "Lab", profile, state)]) as (demo, driver), Session(driver) as session:
 
         def record_then_play(target, update, edit=str, tamper=lambda path: None, **player):
@@ -54,41 +54,41 @@ def test_an_unchanged_app_needs_no_repair(record_then_play):
 
 
 def test_a_reworded_button_is_repaired_and_the_change_is_offered(record_then_play):
-    step, taps = record_then_play("Continue", {"button": "Continue →"})
-    assert (step.status, taps) == ("repaired", ["Continue →"])
+    step, taps = record_then_play("Continue", {"button": "Next"})
+    assert (step.status, taps) == ("repaired", ["Next"])
     assert (step.repair.old.text, step.repair.new.text, step.repair.line) == (
         "Continue",
-        "Continue →",
+        "Next",
         step.line,
     )
 
 
 def test_a_button_keeps_its_row(record_then_play):
-    step, _ = record_then_play({"text": "Open", "in_row": "Family"}, {"row": "Open it"})
-    assert (step.status, str(step.repair.new)) == ("repaired", "{text: Open it, in_row: Family}")
+    step, _ = record_then_play({"id": "open", "in_row": "Family"}, {"row": "view_button"})
+    assert (step.status, str(step.repair.new)) == ("repaired", "{text: Open, in_row: Family}")
 
 
 @pytest.mark.parametrize(
     ("target", "update", "more", "cause"),
     [
         ("Continue", {"button": ""}, {}, "to appear"),
-        ("Continue", {"button": "Continue →"}, {"strict": True}, "to appear"),
+        ("Continue", {"button": "Next"}, {"strict": True}, "to appear"),
         ("Continue", {"button": "Continue to pay"}, {}, "to appear"),
         (
             "Continue",
-            {"button": "Continue →"},
+            {"button": "Next"},
             {"edit": lambda text: text + "    risky: true\n"},
             "a risky step is never repaired",
         ),
         ({"text": "Open", "in_row": "Family"}, {"rows": ["Work", "Families"]}, {}, "to appear"),
         (
             "Continue",
-            {"button": "Continue →"},
+            {"button": "Next"},
             {"edit": lambda text: text.replace("tap: Continue", "tap: ${b}") + "params: {b: Continue}\n"},
             "to appear",
         ),
-        ("Continue", {"button": "Continue →"}, {"tamper": lambda side: side.write_text("{")}, "is damaged"),
-        ("Continue", {"button": "Continue →"}, {"tamper": lambda side: side.unlink()}, "to appear"),
+        ("Continue", {"button": "Next"}, {"tamper": lambda side: side.write_text("{")}, "is damaged"),
+        ("Continue", {"button": "Next"}, {"tamper": lambda side: side.unlink()}, "to appear"),
     ],
     ids=["removed", "strict", "now risky", "risky", "anchor", "parameter", "damaged", "no side file"],
 )
