@@ -1,5 +1,6 @@
 """The phones attached to this computer."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from devices.errors import PhoneUnreachable
@@ -21,27 +22,24 @@ class Listed:
 
 def list_phones() -> list[Listed]:
     """Android phones, then iPhones. A computer with no adb or no usbmuxd just has none of that kind."""
-    return android_phones() + iphones()
+    phones: list[Listed] = []
+    for ask in (android_phones, iphones):
+        with suppress(PhoneUnreachable):
+            phones += ask()
+    return phones
 
 
 def android_phones() -> list[Listed]:
     from devices.android.adb import AdbServer
     from devices.android.states import problem_in_state
 
-    try:
-        attached = AdbServer.from_environment().attached()
-    except PhoneUnreachable:
-        return []
     return [
         Listed(serial, "android", model, state, problem_in_state(serial, state))
-        for serial, state, model in attached
+        for serial, state, model in AdbServer.from_environment().attached()
     ]
 
 
 def iphones() -> list[Listed]:
     from devices.ios import usbmux
 
-    try:
-        return [Listed(udid, "ios", "iPhone", "device", None) for udid in usbmux.attached()]
-    except PhoneUnreachable:
-        return []
+    return [Listed(udid, "ios", "iPhone", "device", None) for udid in usbmux.attached()]

@@ -1,21 +1,26 @@
 """Requests that the adb server answers itself, with no phone."""
 
-from typing import Any
+import socket
 
 from devices.android.adb import _WIRE_ERRORS, AdbServer, adbutils  # type: ignore[attr-defined]
 
+_GREETING_SECONDS = 3
 
-def request(service: str, seconds: float) -> Any:
-    """The connection, once the server has accepted the request."""
+
+def events() -> socket.socket:
+    """A stream that brings bytes whenever a phone comes, goes or changes its state."""
     server = AdbServer.from_environment()
-    connection = server.make_connection(seconds)
+    connection = server.make_connection(_GREETING_SECONDS)
     try:
-        connection.send_command(service)
+        connection.send_command("host:track-devices")
         connection.check_okay()
+        # The first list is no change.
+        connection.read_string_block()
     except _WIRE_ERRORS as error:
         connection.close()
         raise server.silent() from error
-    return connection
+    stream: socket.socket = connection.conn
+    return stream
 
 
 def ask(service: str, seconds: float) -> str | None:

@@ -108,20 +108,12 @@ def _wait_for_ever(stream: socket.socket) -> None:
 
 
 def _adb_events() -> socket.socket:
-    from devices.plugging.adb_host import request
+    from devices.plugging.adb_host import events
 
-    stream: socket.socket = request("host:track-devices", seconds=3).conn
-    return stream
+    return events()
 
 
 def _usbmux_events() -> socket.socket:
     from devices.ios import usbmux
 
-    mux = usbmux._mux()
-    try:
-        mux.listen()
-    except usbmux._WIRE_ERRORS as error:
-        mux.close()
-        raise ConnectionError from error
-    stream: socket.socket = mux._sock.sock
-    return stream
+    return usbmux.events()

@@ -60,13 +60,12 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         ("check", "validate macros, with no phone", _check),
         ("tree", "print the screen as the model gets it", _tree),
         ("diff", "match the elements of two dumps, as repair does", _diff),
-        ("devices", "list the attached phones", None),
+        ("devices", "list the attached phones, or reach one over Wi-Fi", _devices),
         ("doctor", "check the set-up, and name each fix", _add_device),
         ("demo", "serve the demo phones to other programs", _demo),
     ):
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        if add_flags:
-            add_flags(command)
+        add_flags(command)
         command.add_argument("--json", action="store_true", help="print only JSON on stdout")
     arguments = parser.parse_args(argv)
     devices = [*getattr(arguments, "devices_before", ()), *getattr(arguments, "devices", ())]
@@ -117,6 +116,13 @@ def _tree(parser: ArgumentParser) -> None:
 def _diff(parser: ArgumentParser) -> None:
     parser.add_argument("old", type=_path, metavar="OLD", help="a saved dump, or a folder of them")
     parser.add_argument("new", type=_path, metavar="NEW", help="the same, from the newer app")
+
+
+def _devices(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--pair", nargs=2, metavar=("ADDRESS", "CODE"), help="pair with an Android phone, as its dialog says")
+    add("--connect", metavar="ADDRESS", help="connect to a paired Android phone")
+    add("--disconnect", metavar="ADDRESS", help="disconnect from one")
 
 
 def _demo(parser: ArgumentParser) -> None:

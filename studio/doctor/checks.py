@@ -10,7 +10,7 @@ from functools import partial
 from typing import cast
 
 from devices.connect import _SIMULATOR, _UDID, DEMO_PHONES, connect
-from devices.discovery import Listed, android_phones, iphones
+from devices.discovery import Listed, list_phones
 from devices.errors import InvalidInput, TapdeckError
 from devices.ios.agent import Agent
 from devices.ios.driver import IosDriver
@@ -100,13 +100,11 @@ def _check_adb_server(is_needed: bool) -> Iterator[Check]:
     try:
         yield from android.check_adb_server()
     except TapdeckError as error:
-        yield from_sentence("adb server", error, "failed" if is_needed or not iphones() else "warning")
+        yield from_sentence("adb server", error, "failed" if is_needed or not list_phones() else "warning")
 
 
 def _check_listed(name: str | None, job: Callable[..., _Job]) -> Iterator[Check]:
-    phones = [
-        phone for phone in android_phones() + iphones() + booted_simulators() if _is_called(phone, name)
-    ]
+    phones = [phone for phone in list_phones() + booted_simulators() if _is_called(phone, name)]
     if not phones:
         windows = " Windows may also need the maker's USB driver."
         fix = (

@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Iterator
 
-from devices.errors import PhoneUnreachable
+from devices.errors import CaptureFailed, PhoneUnreachable
 from devices.ios import usbmux
-from devices.ios.agent import Agent, _NoReply, _value
+from devices.ios.agent import Agent
 from devices.screen.text import one_line
 from studio.doctor.check import Check, for_this_system
 
@@ -15,7 +15,8 @@ _OLDEST_VERSION = 6
 
 def check_usbmuxd(is_needed: bool) -> Iterator[Check]:
     try:
-        yield Check("usbmuxd", "passed", f"It answers, and lists {len(usbmux.attached())} of Apple's phones.")
+        count = len(usbmux.attached())
+        yield Check("usbmuxd", "passed", f"It answers, and lists {count} iPhone{'s' * (count != 1)}.")
     except PhoneUnreachable:
         fix = for_this_system(
             linux="Run `sudo apt-get install usbmuxd`, and plug the iPhone in, which starts it.",
@@ -32,9 +33,9 @@ def check_agent(address: str) -> Iterator[Check]:
     """It starts no session, which would end another client's."""
     agent = Agent(address, _SECONDS)
     try:
-        status = _value(agent._exchange("GET", "/status", None, _SECONDS))
+        status = agent.status()
         system, version = str(status["os"]["version"]), str(status.get("build", {}).get("version", ""))
-    except (PhoneUnreachable, _NoReply, LookupError, TypeError, AttributeError) as error:
+    except (PhoneUnreachable, CaptureFailed, LookupError, TypeError, AttributeError) as error:
         is_absent = isinstance(error, PhoneUnreachable)
         detail = "It does not answer." if is_absent else "Something answers, but not as WebDriverAgent does."
         yield Check("WebDriverAgent", "failed", detail, _how_to_start(address))

@@ -100,8 +100,8 @@ def test_nothing_is_asked_while_nothing_changes_and_closing_hangs_up(servers):
     with PhoneWatcher((heard := Heard()).put):
         heard.next()
         time.sleep(0.5)
-        # The stream, the first list, and for adb the list that its greeting prompts.
-        assert adb.requests <= 3 and mux.requests == 2
+        # The stream, and the first list.
+        assert adb.requests == mux.requests == 2
     eventually(lambda: not adb.streams and not mux.streams)
     assert heard.empty()
 
@@ -116,6 +116,15 @@ def test_it_outlives_a_restart_of_either_server(servers, which, line, serial):
         assert [heard.next(), heard.next()] == [[], [(serial, "device")]]
         server.change()
         assert heard.next() == []
+
+
+def test_a_list_that_was_lost_is_asked_for_again(servers):
+    adb, _ = servers
+    with PhoneWatcher((heard := Heard()).put):
+        heard.next()
+        adb.serve = lambda *_: delattr(adb, "serve")
+        adb.change("one device")
+        assert heard.next() == [("one", "device")]
 
 
 def test_a_pulled_cable_on_the_demo_phone(monkeypatch):

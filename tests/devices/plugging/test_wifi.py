@@ -4,6 +4,7 @@ import pytest
 
 from devices.errors import InvalidInput, PhoneUnreachable
 from devices.plugging import wifi
+from tests.support.command import tapdeck
 from tests.support.phones import listener
 
 ADDRESS = "192.0.2.7:37099"
@@ -106,3 +107,19 @@ def test_pairing_needs_a_port_and_six_digits(adb, address, code):
     with pytest.raises(InvalidInput):
         wifi.pair(address, code)
     assert not adb.requests
+
+
+@pytest.mark.parametrize(
+    ("flags", "text", "code", "said"),
+    [
+        (["--pair", ADDRESS, "123456"], "Successfully paired to it", 0, "Paired with"),
+        (["--connect", ADDRESS], f"connected to {ADDRESS}", 0, "Connected to"),
+        (["--connect", ADDRESS], f"failed to connect to {ADDRESS}", 3, "pair with the phone"),
+        (["--disconnect", ""], "disconnected everything", 2, "not a phone's address"),
+    ],
+)
+def test_the_command(adb, tmp_path, flags, text, code, said):
+    adb.text = text
+    done = tapdeck("devices", "--json", *flags, cwd=tmp_path)
+    assert done.code == code and said in done.err
+    assert done.out == ("" if code else "[]\n")
