@@ -55,9 +55,7 @@ def freeze(screen: Screen, picture: bytes | None, phone: PhoneInfo | None = None
     """Lines a screen up with its picture. The result's screen has the same elements."""
     if picture is None:
         return Snapshot(screen, None, phone)
-    image = _decoded(picture)
-    is_turned = image.getexif().get(_ORIENTATION_TAG, 1) != 1
-    ImageOps.exif_transpose(image, in_place=True)
+    image, is_turned = _decoded(picture)
     turns = quarter_turns(screen, *image.size)
     if turns or is_turned:
         image = image.convert("RGB").rotate(90 * turns, expand=True)
@@ -157,14 +155,17 @@ def _opened(picture: bytes) -> Image.Image:
         return Image.open(io.BytesIO(picture), formats=("PNG", "JPEG", "WEBP"))
 
 
-def _decoded(picture: bytes) -> Image.Image:
+def _decoded(picture: bytes) -> tuple[Image.Image, bool]:
+    """The picture, and whether it was turned as its own EXIF asks."""
     try:
         image = _opened(picture)
         if image.width * image.height > MOST_PIXELS:
             raise Image.DecompressionBombError
         image.load()
+        is_turned = image.getexif().get(_ORIENTATION_TAG, 1) != 1
+        ImageOps.exif_transpose(image, in_place=True)
     except Image.DecompressionBombError:
         raise InvalidInput(f"the picture has over {MOST_PIXELS // 1_000_000} million pixels.") from None
     except (OSError, ValueError, SyntaxError):
         raise InvalidInput("the picture is damaged, or is not a PNG, JPEG or WebP file.") from None
-    return image
+    return image, is_turned

@@ -22,6 +22,9 @@ def tools_for(screen: Screen) -> tuple[Tool, ...]:
 
 def locator(screen: Screen, element: Element, tool: Tool) -> str:
     """One line that finds the element, and no other on this screen. `tool` is one of `tools_for(screen)`."""
+    if not element.visible and tool in ("Macro step", "Maestro"):
+        # A step could only name its place, where a tap would land on something else.
+        return "# This element does not show; bring it onto the screen, and copy again."
     writers = {
         "Macro step": _macro_step,
         "uiautomator2": _uiautomator2,

@@ -1,7 +1,8 @@
 """An XPath that finds one element in Appium's or uiautomator2's tree, where tags are class names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from devices.screen.model import Element, Screen
 from devices.selectors.attributes import KIND, Attributes, Terms, attributes_of
@@ -51,13 +52,19 @@ def _by_landmark(attributes: Attributes, top: Element) -> str | None:
     """A path to `top` from itself or from something in it, as to a row from its title."""
     if own := _by_attributes(attributes, top):
         return own
-    # A list's rows come and go, so none of them is a landmark for another.
-    inside = () if top.role == "list" else attributes.screen.subtree(top)[1:_MOST_LANDMARKS]
+    inside = islice(_outside_lists(top), _MOST_LANDMARKS)
     for landmark in sorted(inside, key=lambda e: not any(map(is_stable, e.labels))):
         if landmark.visible and (start := _by_attributes(attributes, landmark)):
             return start + "/.." * (landmark.depth - top.depth)
     kind = attributes.kind(top)
     return f"//{kind}" if attributes.is_only_one_of_its_kind(top) and _TAG.fullmatch(kind) else None
+
+
+def _outside_lists(element: Element) -> Iterator[Element]:
+    """What is under it. A list's rows come and go, so they are landmarks only for their own parts."""
+    for child in () if element.role == "list" else element.children:
+        yield child
+        yield from _outside_lists(child)
 
 
 def _step(attributes: Attributes, element: Element, siblings: Sequence[Element], test: str = "") -> str:

@@ -120,3 +120,9 @@ def test_every_element_of_a_messy_ios_tree(trees):
         return view(kind, (0, top, 390, height), *children, **names)
 
     assert_all_found(ios(*laid_out(trees, 0, 840, make), scale=3))
+
+
+def test_an_element_that_does_not_show_gets_no_step_that_would_tap_another():
+    screen = android(page(button("Pay", band(100)), button("Gone", band(100), visible_to_user=False)))
+    found = all_for(screen, screen.elements[2])
+    assert found["Macro step"].startswith("# ") and found["Maestro"].startswith("# ")
