@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Protocol
 
+from devices.demo.cloud import Cloud
 from devices.demo.ui.scroll import Scroll
 from devices.demo.views import Dialog, Handler, Page
 
@@ -28,8 +29,14 @@ class App:
 class System(Protocol):
     """What the phone offers to its apps."""
 
+    cloud: Cloud
+
     @property
     def now(self) -> float: ...
+
+    def show_keyboard(self) -> None: ...
+
+    def ask_for_notifications(self, process: "Process") -> None: ...
 
     def toast(self, text: str) -> None: ...
 
@@ -58,6 +65,7 @@ class Ui:
         self._function = function
         self._arguments = arguments
         self._opened = self.now
+        self.cloud = process.system.cloud  # survives erasing the app's data
         self.state = process.state  # survives a force-stop
         self.memory = process.memory  # lasts as long as the app runs
         self.local: State = {}  # lasts as long as this page is open
@@ -96,6 +104,18 @@ class Ui:
 
     def show(self, dialog: Dialog) -> None:
         self._process.dialog = dialog
+
+    @property
+    def has_dialog(self) -> bool:
+        return self._process.dialog is not None
+
+    def take_focus(self, field: str) -> None:
+        self.focus = field
+        self._process.system.show_keyboard()
+
+    def ask_for_notifications(self) -> None:
+        """Show the system's permission dialog, unless the app has that permission."""
+        self._process.system.ask_for_notifications(self._process)
 
     def _navigate(self, pages: list["Ui"], forward: bool) -> None:
         self._process.system.page_changing(self._process, forward)

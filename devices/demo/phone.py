@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from devices.demo.app import App, Process, State, Ui
+from devices.demo.cloud import Cloud
 from devices.demo.ui.dialog import dialog_node
 from devices.demo.ui.keyboard import Keyboard
 from devices.demo.ui.launcher import launcher_node
@@ -19,12 +20,14 @@ from devices.demo.ui.scroll import ease_out
 from devices.demo.ui.shapes import Box
 from devices.demo.ui.system_bars import navigation_bar, status_bar, toast_node
 from devices.demo.ui.theme import WHITE, Theme
-from devices.demo.views import Button
+from devices.demo.views import Button, Dialog
 
 SLIDE_SECONDS = 0.25
 TOAST_SECONDS = 2.0
 SYSTEM_UI = "com.android.systemui"
 KEYBOARD_APP = "com.google.android.inputmethod.latin"
+PERMISSION_APP = "com.google.android.permissioncontroller"
+NOTIFICATIONS = "android.permission.POST_NOTIFICATIONS"
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,8 @@ class Phone:
         """Quarter turns from the natural way up."""
         self.apps = {app.id: app for app in apps}
         self.states: dict[str, State] = {id: copy.deepcopy(dict(app.state)) for id, app in self.apps.items()}
+        self.granted: dict[str, set[str]] = {id: set() for id in self.apps}
+        self.cloud = Cloud()
         self.processes: dict[str, Process] = {}
         self.front: Process | None = None
         self.launcher = "com.apple.springboard" if theme.ios else "com.google.android.apps.nexuslauncher"
@@ -108,6 +113,7 @@ class Phone:
 
     def clear(self, app_id: str) -> None:
         self.stop(app_id)
+        self.granted[app_id].clear()
         self.states[app_id].clear()
         self.states[app_id].update(copy.deepcopy(dict(self.apps[app_id].state)))
 
@@ -167,6 +173,24 @@ class Phone:
         if self.on_toast:
             self.on_toast(text)
 
+    def show_keyboard(self) -> None:
+        self.keyboard.shown = True
+
+    def ask_for_notifications(self, process: Process) -> None:
+        granted, name = self.granted[process.app.id], process.app.name
+        if NOTIFICATIONS in granted:
+            return
+        deny, allow = Button("Don’t allow"), Button("Allow", lambda: granted.add(NOTIFICATIONS))
+        if self.theme.ios:
+            title = f"“{name}” Would Like to Send You Notifications"
+            process.dialog = Dialog(title, "Notifications may include alerts and sounds.", [deny, allow])
+        else:
+            deny.id, allow.id = (
+                f"{PERMISSION_APP}:id/permission_{kind}_button" for kind in ("deny", "allow")
+            )
+            title = f"Allow {name} to send you notifications?"
+            process.dialog = Dialog(title, "You can change this in Settings.", [deny, allow], PERMISSION_APP)
+
     def page_changing(self, process: Process, forward: bool) -> None:
         if process is self.front:
             self._start_slide(forward)
@@ -178,7 +202,8 @@ class Phone:
         if self.front and self.front.dialog:
             self.keyboard.hide()
             layout = Layout(theme, self.front.app.color)
-            nodes.append(("dialog", package, dialog_node(layout, self.front.dialog, self._choose)))
+            owner = self.front.dialog.package or package
+            nodes.append(("dialog", owner, dialog_node(layout, self.front.dialog, self._choose)))
         if self.keyboard.shown:
             nodes.append(("keyboard", KEYBOARD_APP, self.keyboard.node()))
         if self.now < self._toast[1]:

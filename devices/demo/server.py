@@ -37,6 +37,7 @@ class DemoPhone:
         self.serial = serial or f"demo-{platform}"
         self.faults = Faults()
         self._phone = Phone(theme_for(platform, size), [*BUILT_IN_APPS, *(apps or ())])
+        self.cloud = self._phone.cloud
         inputs = Inputs(self._phone)
         self.inputs: list[Input] = inputs.record
         self._device = Device(self.serial, self._phone, inputs, Camera(self._phone, inputs), self.faults)
@@ -53,6 +54,11 @@ class DemoPhone:
         """What `--device` takes for the iPhone."""
         return f"{self.url}?mjpeg={self.video_port}"
 
+    @property
+    def mailbox(self) -> str:
+        """The URL of the mailbox that the shop's sign-up codes reach."""
+        return self.cloud.mailbox
+
     def start(self) -> Self:
         if self.platform == "android":
             adb = AdbServer(self._device)
@@ -64,6 +70,8 @@ class DemoPhone:
             self.video_port = self._listeners[1].port
             self.faults.on_disconnect = self._drop_connections
         self.port = self._listeners[0].port
+        self._listeners.append(Listener(0, self.cloud.serve))
+        self.cloud.mailbox = f"http://{self.host}:{self._listeners[-1].port}"
         return self
 
     def close(self) -> None:

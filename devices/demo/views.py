@@ -68,6 +68,13 @@ class Field(View):
 
 
 @dataclass
+class CodeBoxes(View):
+    """Small fields side by side, each for one character."""
+
+    boxes: Sequence[Field]
+
+
+@dataclass
 class Switch(View):
     label: str
     on: bool
@@ -169,6 +176,7 @@ class Dialog:
     title: str
     message: str
     buttons: Sequence[Button]
+    package: str = ""  # set if the system shows it, not the app
 
 
 @dataclass

@@ -18,8 +18,14 @@ def execute(arguments: Namespace, console: Console) -> ExitCode:
         android = _phone("android", arguments.android_port, stack)
         ios = _phone("ios", arguments.ios_port, stack)
         if arguments.json:
-            adb = {"host": android.host, "port": android.port, "serial": android.serial}
-            console.json({"android": adb, "ios": {"url": ios.url}})
+            adb = {
+                "host": android.host,
+                "port": android.port,
+                "serial": android.serial,
+                "mailbox": android.mailbox,
+            }
+            agent = {"url": ios.url, "device": ios.url_with_video, "mailbox": ios.mailbox}
+            console.json({"android": adb, "ios": agent})
         else:
             console.out(_instructions(android, ios))
         console.say("Serving until Ctrl-C.")
@@ -45,7 +51,9 @@ Android: adb server at {android.host}:{android.port}, serial {android.serial}
   {form.format("ANDROID_ADB_SERVER_PORT", android.port)}
   tapdeck tree --device {android.serial}
   adb -P {android.port} devices
+  The shop's sign-up codes: {android.mailbox}/latest?to=ADDRESS
 
 iOS: WebDriverAgent at {ios.url}
-  tapdeck tree --device {ios.url}
+  tapdeck tree --device "{ios.url_with_video}"
+  The shop's sign-up codes: {ios.mailbox}/latest?to=ADDRESS
 """

@@ -144,7 +144,7 @@ class Shell:
     def _permit(self, app: str, name: str, granted: bool) -> str:
         if app not in self._phone.apps or name not in self._phone.apps[app].permissions:
             raise _Failed(f"java.lang.SecurityException: Package {app} has not requested permission {name}")
-        (self._system.granted[app].add if granted else self._system.granted[app].discard)(name)
+        (self._phone.granted[app].add if granted else self._phone.granted[app].discard)(name)
         return ""
 
     def _launchers(self, *_: str) -> str:
@@ -162,7 +162,7 @@ class Shell:
     def _package(self, app: str) -> str:
         if app not in self._phone.apps:
             return f"Unable to find package: {app}\n"
-        granted, declared = self._system.granted[app], self._phone.apps[app].permissions
+        granted, declared = self._phone.granted[app], self._phone.apps[app].permissions
         permissions = "".join(f"      {name}: granted={str(name in granted).lower()}\n" for name in declared)
         version = "    versionCode=1\n    versionName=1.0\n"
         return f"  Package [{app}]:\n{version}    runtime permissions:\n{permissions}"

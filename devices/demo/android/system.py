@@ -1,7 +1,7 @@
-"""What Android keeps beside its apps: files, the log, the clipboard and granted permissions."""
+"""What Android keeps beside its apps: files, the log and the clipboard."""
 
 import time
-from collections import defaultdict, deque
+from collections import deque
 from typing import NamedTuple
 
 from devices.demo.device import Device
@@ -36,7 +36,6 @@ class System:
         self.device = device
         self.files: dict[str, bytes] = {}
         self.entries: deque[LogEntry] = deque(maxlen=5000)
-        self.granted: defaultdict[str, set[str]] = defaultdict(set)
         self.clipboard: str | None = None
         self.last_toast: str | None = None
         device.phone.on_toast = self._toast

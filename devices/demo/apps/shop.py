@@ -1,14 +1,16 @@
-"""Shop: sign in, fill a cart and pay."""
+"""Shop: sign in or up, fill a cart and pay. Only an account from signing up meets any prompt."""
 
 from decimal import Decimal
 from functools import partial
 
 from devices.demo.app import App, Ui
-from devices.demo.views import Badge, Button, Column, Field, Gap, Item, Page, Row, Spinner, Text, View
+from devices.demo.apps.sign_up import enter_code, refusal_of
+from devices.demo.views import Badge, Button, Column, Dialog, Field, Gap, Item, Page, Row, Spinner, Text, View
 
 _EMAIL = "demo@example.com"
 _SHIPPING = Decimal("4.95")
 _SERVER_SECONDS = 0.4
+_SIZED = ("Hiking boots", "Linen shirt", "Wool socks")
 _PRODUCTS = {
     "Baseball cap": ("18.00", "hat-fedora"),
     "Canvas bag": ("24.00", "shopping-outline"),
@@ -28,12 +30,26 @@ _PRODUCTS = {
 }
 
 
+def first_page(ui: Ui) -> Page:
+    return catalogue(ui) if "account" in ui.state else sign_in(ui)
+
+
 def sign_in(ui: Ui) -> Page:
     def answer() -> None:
         ui.local["busy"] = False
-        ui.local["refused"] = ui.fields["email"].strip().lower() != _EMAIL or len(ui.fields["password"]) < 6
-        if not ui.local["refused"]:
+        if address() in (_EMAIL, *ui.cloud.accounts) and len(ui.fields["password"]) >= 6:
             ui.start_over(catalogue)
+        else:
+            ui.local["refused"] = "Wrong email or password"
+
+    def address() -> str:
+        return ui.fields["email"].strip().lower()
+
+    def create_account() -> None:
+        ui.local["refused"] = refusal_of(address(), ui.fields["password"], {_EMAIL, *ui.cloud.accounts})
+        if not ui.local["refused"]:
+            ui.cloud.send_code(address())
+            ui.go(enter_code, address(), catalogue)
 
     def submit() -> None:
         ui.local.update(busy=True, refused=False)
@@ -50,23 +66,33 @@ def sign_in(ui: Ui) -> Page:
         Field("Email", icon="email-outline", id="email"),
         Field("Password", secret=True, icon="lock-outline", on_enter=submit, id="password"),
         Spinner() if ui.local.get("busy") else Button("Sign in", submit, id="sign_in"),
+        Button("Create account", create_account, style="plain", id="create_account"),
     ]
     if ui.local.get("refused"):
-        body.append(Text("Wrong email or password", color="danger", align="center", id="error"))
+        body.append(Text(ui.local["refused"], color="danger", align="center", id="error"))
     return Page("Shop", body)
 
 
 def catalogue(ui: Ui) -> Page:
     cart = ui.memory.setdefault("cart", [])
-    rows = [
-        _product(name, Button("Add", partial(cart.append, name), style="tonal", id="add"))
-        for name in _PRODUCTS
-    ]
+
+    def add(name: str) -> None:
+        if "account" in ui.state and name in _SIZED:
+            sizes = [Button(size, partial(order, name)) for size in ("S", "M", "L")]
+            ui.show(Dialog("Choose a size", name, sizes))
+        else:
+            cart.append(name)
+
+    def order(name: str) -> None:
+        cart.append(name)
+        ui.go(checkout)
+
+    rows = [_product(name, Button("Add", partial(add, name), style="tonal", id="add")) for name in _PRODUCTS]
     count = Text(
         f"{len(cart)} in your cart" if cart else "Your cart is empty", color="muted", id="cart_count"
     )
     button = Button("Cart", lambda: ui.go(basket), icon="cart-outline", id="cart")
-    return Page("Catalogue", rows, footer=[Row([count, button])])
+    return Page("Catalogue", rows, footer=[Row([count, button])], actions=_account(ui))
 
 
 def basket(ui: Ui) -> Page:
@@ -116,7 +142,18 @@ def thanks(ui: Ui) -> Page:
             id="order",
         ),
     ]
-    return Page("", body, footer=[Button("Keep shopping", again, style="tonal")])
+    return Page("", body, footer=[Button("Keep shopping", again, style="tonal")], actions=_account(ui))
+
+
+def _account(ui: Ui) -> list[Button]:
+    def sign_out() -> None:
+        del ui.state["account"]
+        ui.memory.clear()
+        ui.start_over(first_page)
+
+    question = Dialog("Sign out?", "Your cart will be emptied.", [Button("No"), Button("Yes", sign_out)])
+    button = Button("Sign out", lambda: ui.show(question), style="plain", id="sign_out")
+    return [button] if "account" in ui.state else []
 
 
 def _product(name: str, button: Button) -> View:
@@ -128,7 +165,7 @@ def _product(name: str, button: Button) -> View:
 APP = App(
     "com.tapdeck.shop",
     "Shop",
-    sign_in,
+    first_page,
     {"orders": []},
     icon="shopping",
     color="#7b3fe4",

@@ -126,6 +126,13 @@ def _field(layout: Layout, view: v.Field, width: float, stretch: bool) -> Node:
     return _control(node, None, view.enabled)
 
 
+def _code_boxes(layout: Layout, view: v.CodeBoxes, width: float, stretch: bool) -> Node:
+    each = min(width / len(view.boxes), 56)
+    left = (width - each * len(view.boxes)) / 2 + 4
+    boxes = [layout.node(box, each - 8).at(left + each * n, 0) for n, box in enumerate(view.boxes)]
+    return Node("group", width, boxes[0].height, boxes)
+
+
 def _switch(layout: Layout, view: v.Switch, width: float, stretch: bool) -> Node:
     width = width if stretch else min(width, text_width(view.label, 16) + 64)
     on_color = "#34c759" if layout.theme.ios else layout.accent
@@ -243,6 +250,7 @@ _BUILDERS: dict[type[v.View], Callable[[Layout, Any, float, bool], Node]] = {
     v.Button: _button,
     v.IconButton: _icon_button,
     v.Field: _field,
+    v.CodeBoxes: _code_boxes,
     v.Switch: _switch,
     v.Checkbox: _checkbox,
     v.Tabs: _tabs,
