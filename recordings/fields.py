@@ -16,9 +16,7 @@ from recordings.templates import names_in
 Model = TypeVar("Model", bound=BaseModel)
 
 MOST_RELATIONS = 8
-NOT_BUILT = frozenset(
-    {"http", "program", "assert", "retry", "set", "drag", "pinch", "device"} | {"screenshot", "looks_like"}
-)
+NOT_BUILT = frozenset({"program"})
 """Keys that the format reserves."""
 STEP_OPTIONS = ("timeout", "optional", "expect", "risky", "second_tap")
 
@@ -27,6 +25,8 @@ _NEEDS = {
     "float": "must be a number, with a point for decimals and no unit",
     "finite": "must be a number",
     "int": "must be a whole number",
+    "list": "must be a list, such as [one, two]",
+    "too_long": "is over its limit",
     "dict": "must be a map, such as {name: value}",
     "string_pattern": "must be a name of letters, digits and `_`",
 }
@@ -101,6 +101,8 @@ def validated(model: type[Model], value: object, node: Node, key: str) -> Model:
         # A short form leaves out a level.
         if isinstance(node.value, dict) and part in node.value:
             holder, node, key = node, node.value[part], part
+        elif isinstance(node.value, list) and part.isdecimal():
+            node = node.value[int(part)]
     if error["type"] == "extra_forbidden":
         keys = own_keys if len(path) == 1 else list(Selector.model_fields)
         if len(path) == 2 and path[0] not in holder.key_lines and getattr(model, "short", None) == path[0]:

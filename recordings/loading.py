@@ -34,6 +34,7 @@ from recordings.steps.handler import Handler
 from recordings.templates import NAME
 
 MOST_STEPS = 10_000
+MOST_RUNS = 100_000
 DEEPEST_BLOCK = 30
 TOP_KEYS = (
     "version",
@@ -155,7 +156,10 @@ class Loader:
         if (common["settings"].optional and not kind.can_be_optional) or common["settings"].expect_nothing:
             key = "expect" if common["settings"].expect_nothing else "optional"
             raise node.error(f"This `{key}` cannot apply to `{kind.verb}`; put it on the steps inside.", key)
-        return kind.parse(node, self, **common)
+        step = kind.parse(node, self, **common)
+        if step.most_runs > MOST_RUNS:
+            raise node.error(f"With its loops written out, this is over the limit of {MOST_RUNS:,} steps.")
+        return step
 
     def _macro(self, path: Path, data: bytes) -> Macro:
         root = read_document(data, str(path))

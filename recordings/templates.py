@@ -29,8 +29,9 @@ def names_in(text: str) -> list[str]:
 
 
 def names_within(written: object) -> set[str]:
-    if isinstance(written, dict):
-        return {name for value in written.values() for name in names_within(value)}
+    if isinstance(written, dict | list):
+        values = written.values() if isinstance(written, dict) else written
+        return {name for value in values for name in names_within(value)}
     return set(names_in(written)) if isinstance(written, str) else set()
 
 
@@ -74,4 +75,6 @@ def map_text(written: Any, change: Callable[[str, str], str], key: str = "") -> 
     """A written action or selector, with `change(text, key)` applied to each of its strings."""
     if isinstance(written, dict):
         return {name: map_text(value, change, name) for name, value in written.items()}
+    if isinstance(written, list):
+        return [map_text(item, change, key) for item in written]
     return change(written, key) if isinstance(written, str) else written

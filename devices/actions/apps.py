@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from devices.session.step import Step
 
 _APP = "The app's id or name; in a macro, its `app` by default."
+_ERASES = "It erases all of the app's data."
 
 
 class Launch(Action):
@@ -53,15 +54,14 @@ class Launch(Action):
         step.confirm(True)
 
     def doubt(self, target: Match | None) -> str | None:
-        return "It erases all of the app's data." if self.reset else None
+        return _ERASES if self.reset else None
 
     def risk(self, screen: Screen, target: Match | None) -> str | None:
         return "It grants the app permissions." if "allow" in self.permissions.values() else None
 
     def unsupported(self, platform: Platform) -> str | None:
         if platform == "ios" and (self.reset or self.permissions):
-            what = "`reset` an app" if self.reset else "set `permissions`"
-            return f"An iPhone cannot {what}; take it out, or put the step under `if: {{platform: android}}`."
+            return _android_only("`reset` an app" if self.reset else "set `permissions`")
         return None
 
 
@@ -73,10 +73,17 @@ class Stop(Action):
     for_model = False
 
     app: Label | None = Field(None, description=_APP)
+    reset: bool = Field(False, description="Erase the app's data too. Android only.")
 
     def run(self, step: "Step") -> None:
-        app = _app_id(step, self.app)
-        step.send(lambda: step.driver.stop(app), patience=BRIEF_WAIT)
+        app, close = _app_id(step, self.app), step.driver.reset if self.reset else step.driver.stop
+        step.send(lambda: close(app), patience=BRIEF_WAIT)
+
+    def doubt(self, target: Match | None) -> str | None:
+        return _ERASES if self.reset else None
+
+    def unsupported(self, platform: Platform) -> str | None:
+        return _android_only("`reset` an app") if platform == "ios" and self.reset else None
 
 
 class OpenUrl(Action):
@@ -95,6 +102,10 @@ class OpenUrl(Action):
 
     def sentence(self, target: Match | None = None) -> str:
         return f"Open {self.url}"
+
+
+def _android_only(what: str) -> str:
+    return f"An iPhone cannot {what}; take it out, or put the step under `if: {{platform: android}}`."
 
 
 def _app_id(step: "Step", app: str | None) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self, get_args
 
 from pydantic import BaseModel, ConfigDict
@@ -14,7 +15,7 @@ from devices.selectors.selector import Selector, flow_text
 if TYPE_CHECKING:
     from devices.session.step import Step
 
-_NOT_FREE_TEXT = frozenset({"id", "role", "point", "key", "direction", "as", "permissions"})
+_NOT_FREE_TEXT = frozenset({"id", "role", "point", "box", "key", "direction", "as", "permissions"})
 
 
 class Action(BaseModel):
@@ -30,8 +31,10 @@ class Action(BaseModel):
     aims: ClassVar[Purpose | None] = None
     """Set if the selector must be on screen and ready before the action starts."""
     for_model: ClassVar[bool] = True
+    macro_only: ClassVar[tuple[str, ...]] = ()
+    """Fields that its model tool leaves out."""
     names: ClassVar[tuple[str, ...]] = ()
-    """Fields that hold a variable's name, which is not text."""
+    """Fields that hold a name or a choice, which is not text."""
 
     def run(self, step: "Step") -> None:
         raise NotImplementedError
@@ -47,6 +50,10 @@ class Action(BaseModel):
     def unsupported(self, platform: Platform) -> str | None:
         """Why this platform cannot do it, as a sentence."""
         return None
+
+    def beside(self, folder: Path) -> Self:
+        """The action with the files that it names taken to be in its macro's folder."""
+        return self
 
     def sentence(self, target: Match | None = None) -> str:
         """For a card or a bug report, such as `Tap “Sign in”`."""
@@ -122,4 +129,6 @@ def change_text(value: Any, change: Callable[[str], str]) -> Any:
     """The written form of an action or selector, with `change` applied to its free text."""
     if isinstance(value, dict):
         return {key: v if key in _NOT_FREE_TEXT else change_text(v, change) for key, v in value.items()}
+    if isinstance(value, list):
+        return [change_text(item, change) for item in value]
     return change(value) if isinstance(value, str) else value

@@ -12,7 +12,7 @@ from devices.screen.changes import unfinished
 from devices.screen.model import Screen
 from devices.screen.text import one_line, quoted
 from devices.selectors.matching import Match, find
-from devices.selectors.selector import Selector
+from devices.selectors.selector import Pattern, Selector
 
 if TYPE_CHECKING:
     from devices.session.step import Step
@@ -68,6 +68,9 @@ class Read(Check):
 
     source: Selector = Field(alias="from", description="The element.")
     into: str = Field(pattern=r"^[^\W\d]\w*$", description="The variable's name.")
+    matches: Pattern | None = Field(
+        None, description="A regular expression for the part to keep: all that it finds, or its first group."
+    )
     kind: Literal["text", "number"] = Field(
         "text", alias="as", description="`number` reads `$1,234.50` and `1.234,50 €` as decimals."
     )
@@ -81,6 +84,11 @@ class Read(Check):
         text = element.text if element.role == "field" else element.text or element.description or match.label
         if not text and element.role != "field":
             raise StepFailed(f"{self.target_name(match)} has no text to read.")
+        if self.matches is not None:
+            found = [part for part in re.finditer(self.matches, text) if part[0]]
+            if len(found) != 1:
+                raise StepFailed(f"`matches` finds {len(found) or 'no'} parts of the text, and needs one.")
+            text = next((group for group in found[0].groups() if group is not None), found[0][0])
         step.record_value(number_in(text) if self.kind == "number" else text)
 
     def sentence(self, target: Match | None = None) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from devices.actions.base import Action
+from devices.actions.code_boxes import fill_boxes
 from devices.actions.risk import risk_of_enter
 from devices.errors import StepFailed
 from devices.screen.changes import counterpart
@@ -28,18 +29,24 @@ class Type(Action):
     verb = "type"
     short = "text"
     aims = "type"
+    macro_only = ("append",)
 
     into: Selector | None = Field(None, description="The field; else the focused one.")
     text: str = Field(max_length=MOST_CHARACTERS, description="The text, exactly.")
+    append: bool = Field(False, description="Keep what the field holds, and add to its end.")
 
     def run(self, step: "Step") -> None:
-        field = self._focus(step)
+        if self.append:
+            step.settle()
+        field = _focus(step, self.into)
         if field is not None and field.password:
             step.keep_secret(self.text, field)
-        screen = step.screen
-        step.send(lambda: step.driver.replace_text(self.text), needs_answer=False)
-        if field is not None:
-            self._read_back(step, screen, field)
+        screen, kept = step.screen, _content(step, field) if self.append else ""
+        if field is not None and not kept and fill_boxes(step, field, self.text):
+            return
+        step.send(lambda: step.driver.replace_text(kept + self.text), needs_answer=False)
+        if field is not None and (shown := _read_back(step, screen, field, kept + self.text)) is not None:
+            step.record_mismatch(shown.removeprefix(kept))
 
     def risk(self, screen: Screen, target: Match | None) -> str | None:
         has_enter = "\n" in self.text or "\r" in self.text
@@ -48,67 +55,30 @@ class Type(Action):
     def sentence(self, target: Match | None = None) -> str:
         return f"Type {quoted(self.text)}" + (f" into {self.target_name(target)}" if self.into else "")
 
-    def _focus(self, step: "Step") -> Element | None:
-        if self.into is None:
-            step.until(lambda screen: None if step.driver.focus(screen) else "a field to have the focus")
-            return step.focused_field()
-        aim, screen = step.aim, step.screen
-        field, formerly = aim.match.subject, step.focused_field()
-        if formerly is field:
-            return field
-        step.assist(f"Focused {quoted(aim.match.name)}.", lambda: step.driver.tap(aim.point))
-        selector, focused = step.revealed(self.into), None
 
-        def unfocused(now: Screen) -> str | None:
-            nonlocal focused
-            focused = step.focused_field() if step.is_still else None
-            if focused is not None and focused.password == field.password:
-                named = [
-                    match.subject for match in find(now, selector, "type") if match.subject.role == "field"
-                ]
-                # A hint can vanish on focus, and a search box can open a page with its own field.
-                moved = formerly is None or focused is not counterpart(screen, formerly, now)
-                if focused in named or (not named and moved):
-                    return None
-            return f"{quoted(aim.match.name)} to take the focus"
+class Erase(Action):
+    """Delete characters from the end of a field."""
 
-        step.until(unfocused)
-        return focused
+    verb = "erase"
+    short = "characters"
+    aims = "type"
+    for_model = False
 
-    def _read_back(self, step: "Step", before: Screen, field: Element) -> None:
-        def current() -> Element | None:
-            found = counterpart(before, field, step.screen)
-            same = found is not None and found.hint in (field.hint, "")
-            return found if same else None
+    characters: int | None = Field(None, ge=1, le=MOST_CHARACTERS, description="How many; else all.")
+    source: Selector | None = Field(None, alias="from", description="The field; else the focused one.")
 
-        def unconfirmed(screen: Screen) -> str | None:
-            now = current()
-            if now is None:
-                return None
-            if field.password:
-                return None if step.acknowledged or now.text != field.text else "the password"
-            return None if reads_as(self.text, now.text) else "the text"
+    def run(self, step: "Step") -> None:
+        step.settle()
+        field, screen = _focus(step, self.source), step.screen
+        count = self.characters or MOST_CHARACTERS
+        kept = "" if field and count >= len(field.text) else _content(step, field)[:-count]
+        step.send(lambda: step.driver.replace_text(kept), needs_answer=False)
+        if field is not None and (shown := _read_back(step, screen, field, kept)) is not None:
+            step.note(f"The field now reads {quoted(shown)}.")
 
-        with suppress(StepFailed):
-            step.until(unconfirmed, _READ_BACK_SECONDS)
-        now = current()
-        if step.screen is before:
-            step.note("The screen could not be read afterwards, so the text is unverified.")
-        elif now is None or field.password:
-            step.confirm(now is None or now.text != field.text)
-            step.note(
-                "A password cannot be read back." if now else "The field moved on before it was read back."
-            )
-        elif reads_as(self.text, now.text):
-            step.confirm(True)
-        elif step.focused_field() is not now and now.text != field.text:
-            step.confirm(True)
-            step.note("The focus moved on, so the text is unverified.")
-        elif now.text in (field.text, "") or not self.text:
-            raise StepFailed(f"The field did not take the text: it reads {quoted(now.text)}.")
-        else:
-            step.confirm(True)
-            step.record_mismatch(now.text)
+    def sentence(self, target: Match | None = None) -> str:
+        what = f"{self.characters} characters" if self.characters else "the text"
+        return f"Erase {what}" + (f" from {self.target_name(target)}" if self.source else "")
 
 
 class HideKeyboard(Action):
@@ -120,6 +90,78 @@ class HideKeyboard(Action):
         step.settle()
         if step.screen.keyboard:
             step.close_keyboard()
+
+
+def _focus(step: "Step", named_by: Selector | None) -> Element | None:
+    if named_by is None:
+        step.until(lambda screen: None if step.driver.focus(screen) else "a field to have the focus")
+        return step.focused_field()
+    aim, screen = step.aim, step.screen
+    field, formerly = aim.match.subject, step.focused_field()
+    if formerly is field:
+        return field
+    step.assist(f"Focused {quoted(aim.match.name)}.", lambda: step.driver.tap(aim.point))
+    selector, focused = step.revealed(named_by), None
+
+    def unfocused(now: Screen) -> str | None:
+        nonlocal focused
+        focused = step.focused_field() if step.is_still else None
+        if focused is not None and focused.password == field.password:
+            named = [match.subject for match in find(now, selector, "type") if match.subject.role == "field"]
+            # A hint can vanish on focus, and a search box can open a page with its own field.
+            moved = formerly is None or focused is not counterpart(screen, formerly, now)
+            if focused in named or (not named and moved):
+                return None
+        return f"{quoted(aim.match.name)} to take the focus"
+
+    step.until(unfocused)
+    return focused
+
+
+def _content(step: "Step", field: Element | None) -> str:
+    """What a field holds, to be typed again."""
+    # An Android tree shows each emoji as two dots.
+    is_blurred = field is not None and step.screen.platform == "android" and ".." in field.text
+    if field is None or (field.password and field.text) or is_blurred:
+        raise StepFailed("The phone does not tell exactly what this field holds; `type` its whole text.")
+    return field.text
+
+
+def _read_back(step: "Step", before: Screen, field: Element, text: str) -> str | None:
+    """Returns what the field shows, if it lost or changed characters."""
+
+    def current() -> Element | None:
+        found = counterpart(before, field, step.screen)
+        same = found is not None and found.hint in (field.hint, "")
+        return found if same else None
+
+    def unconfirmed(screen: Screen) -> str | None:
+        now = current()
+        if now is None:
+            return None
+        if field.password:
+            return None if step.acknowledged or now.text != field.text else "the password"
+        return None if reads_as(text, now.text) else "the text"
+
+    with suppress(StepFailed):
+        step.until(unconfirmed, _READ_BACK_SECONDS)
+    now = current()
+    if step.screen is before:
+        step.note("The screen could not be read afterwards, so the text is unverified.")
+    elif now is None or field.password:
+        step.confirm(now is None or now.text != field.text)
+        step.note("A password cannot be read back." if now else "The field moved on before it was read back.")
+    elif reads_as(text, now.text):
+        step.confirm(True)
+    elif step.focused_field() is not now and now.text != field.text:
+        step.confirm(True)
+        step.note("The focus moved on, so the text is unverified.")
+    elif now.text in (field.text, "") or not text:
+        raise StepFailed(f"The field did not take the text: it reads {quoted(now.text)}.")
+    else:
+        step.confirm(True)
+        return now.text
+    return None
 
 
 def reads_as(typed: str, shown: str) -> bool:

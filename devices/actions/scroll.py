@@ -1,12 +1,12 @@
 """Swiping, and scrolling until something shows."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from devices.actions.base import Action
-from devices.actions.risk import risk_of_touching
+from devices.actions.gestures import ends_of, risk_of_stroke
 from devices.actions.touch import BRIEF_WAIT
 from devices.errors import StepFailed
 from devices.screen.model import Element, Screen
@@ -31,19 +31,43 @@ class Swipe(Action):
     verb = "swipe"
     short = "direction"
     aims = "act"
+    macro_only = ("start", "end", "seconds")
 
-    direction: Direction = Field(description="The way that the finger moves.")
+    direction: Direction | None = Field(None, description="The way that the finger moves.")
     on: Selector | None = Field(None, description="The element to swipe on; else the main list.")
+    start: Selector | None = Field(None, alias="from", description="Where it starts, in place of those two.")
+    end: Selector | None = Field(None, alias="to", description="Where it ends.")
+    seconds: float = Field(_SWIPE_SECONDS, gt=0, le=30, description="How long it takes.")
+
+    @model_validator(mode="after")
+    def _check_form(self) -> Self:
+        is_by_direction = self.direction and not (self.start or self.end)
+        if not is_by_direction and (self.direction or self.on or not (self.start and self.end)):
+            raise ValueError("give it a `direction`, or else both `from` and `to`")
+        return self
+
+    @property
+    def selector(self) -> Selector | None:
+        return self.start or self.on
+
+    def with_selector(self, selector: Selector) -> Self:
+        return self.model_copy(update={"start" if self.start else "on": selector})
 
     def run(self, step: "Step") -> None:
-        area = step.aim.match.subject.box if self.on else main_list(step.screen)
-        start, end = stroke(step.screen, area, self.direction, _SWIPE_SHARE)
-        step.send(lambda: step.driver.swipe(start, end, _SWIPE_SECONDS), patience=BRIEF_WAIT)
+        if self.direction:
+            area = step.aim.match.subject.box if self.on else main_list(step.screen)
+            start, end = stroke(step.screen, area, self.direction, _SWIPE_SHARE)
+        else:
+            assert self.start and self.end
+            start, end = ends_of(step, self.start, self.end)
+        step.send(lambda: step.driver.swipe(start, end, self.seconds), patience=BRIEF_WAIT)
 
     def risk(self, screen: Screen, target: Match | None) -> str | None:
-        return risk_of_touching(screen, target) if target else None
+        return risk_of_stroke(screen, target, self.end)
 
     def sentence(self, target: Match | None = None) -> str:
+        if self.end:
+            return f"Swipe from {self.target_name(target)} to {self.end}"
         return f"Swipe {self.direction}" + (f" on {self.target_name(target)}" if self.on else "")
 
 

@@ -37,6 +37,7 @@ def _point(text: str) -> str:
 
 
 Label = Annotated[str, AfterValidator(_not_blank)]
+Pattern = Annotated[Label, AfterValidator(_regex)]
 
 
 class Selector(BaseModel):
@@ -46,7 +47,7 @@ class Selector(BaseModel):
 
     text: Label | None = Field(None, description="The whole text, description or hint, literally.")
     contains: Label | None = Field(None, description="A part of the text, description or hint.")
-    matches: Annotated[Label, AfterValidator(_regex)] | None = Field(
+    matches: Pattern | None = Field(
         None, description="A regular expression for the whole text, description or hint."
     )
     id: Label | None = Field(None, description="The resource id or accessibility identifier.")

@@ -1,21 +1,20 @@
 """A step that is one action."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from devices.actions.base import Action
 from devices.actions.checks import Read, See
+from devices.actions.pictures import Screenshot
 from devices.errors import InvalidInput
 from devices.selectors.selector import Selector
 from devices.session.options import Options
-from recordings.scope import Scope, Supplies
+from recordings.scope import UNREAD, Scope, Supplies, variable
 from recordings.steps.base import Following, Step
 
 if TYPE_CHECKING:
     from recordings.player import Player
-
-_UNREAD = "value"
-"""Stands in for text that will come from the screen, while a macro is checked."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,17 +44,20 @@ class ActionStep(Step):
             if reason := scope.platform and action.unsupported(scope.platform):
                 raise InvalidInput(reason)
         if isinstance(action, Read):
-            scope.values[action.into] = _UNREAD
+            scope.values[action.into] = UNREAD
 
     def play(self, player: "Player", scope: Scope, following: Following) -> None:
         action = self.ready(scope)
+        if isinstance(action, Screenshot):
+            # Once it is made safe for a file, no mask would know a secret in it.
+            action = action.model_copy(update={"name": player.session.secrets.mask(action.name)})
         options = self.options(scope, following())
         # A check is never repaired, nor a target that a parameter names.
         if action.aims and action.selector == self.action.selector:
             options = replace(options, repair=player.repairer(self, action, options))
         transition = player.perform(self, action, options)
         if isinstance(action, Read) and transition.value is not None:
-            player.keep(scope, action.into, str(transition.value))
+            player.keep(scope, action.into, variable(transition.value))
 
     def needs(self, scope: Scope) -> Selector | None:
         action = self.action
@@ -63,6 +65,6 @@ class ActionStep(Step):
         return scope.filled(action.selector) if is_needed and action.selector else None
 
     def ready(self, scope: Scope) -> Action:
-        action = scope.filled(self.action)
+        action = scope.filled(self.action).beside(Path(self.source).parent)
         lacks_app = getattr(action, "app", "") is None
         return action.model_copy(update={"app": scope.app()}) if lacks_app else action

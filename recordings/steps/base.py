@@ -1,17 +1,19 @@
 """What every kind of step declares, and the settings that any step takes."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from devices.errors import StepFailed
 from devices.screen.text import fold
 from devices.selectors.selector import Selector, flow_text
 from recordings.document import Node, blamed
 from recordings.scope import Scope
+from recordings.steps.shapes import Schema
 from recordings.templates import map_text, names_within
 
 if TYPE_CHECKING:
@@ -32,12 +34,12 @@ def resembles_nothing(expect: object) -> bool:
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
-    timeout: Annotated[float, Field(ge=0, le=LONGEST_TIMEOUT)] | None = None
-    optional: bool = False
-    expect: Selector | None = None
+    timeout: Annotated[float, Field(ge=0, le=LONGEST_TIMEOUT)] | None = Field(None, description="Seconds.")
+    optional: bool = Field(False, description="Skip the step if its target is absent.")
+    expect: Selector | None = Field(None, description="What must appear before it is done, or `nothing`.")
     expect_nothing: bool = False
-    risky: bool = False
-    second_tap: bool = True
+    risky: bool = Field(False, description="It may spend, send, publish, delete or grant.")
+    second_tap: bool = Field(True, description="False forbids tapping again after silence.")
 
     def written(self) -> dict[str, Any]:
         written = self.model_dump(exclude_defaults=True)
@@ -65,6 +67,11 @@ class Step:
         """`node` is the whole step, and `common` holds the fields above."""
         raise NotImplementedError
 
+    @classmethod
+    def schema(cls) -> dict[str, Schema]:
+        """The JSON Schema of its verb and of each companion."""
+        raise NotImplementedError
+
     def body(self) -> dict[str, Any]:
         """Its verb and companions as written, less the steps inside it."""
         raise NotImplementedError
@@ -88,6 +95,16 @@ class Step:
     def size(self) -> int:
         """How many steps it stands for, with sub-macros written out."""
         return 1 + sum(step.size for block in self.blocks().values() for step in block)
+
+    @property
+    def rounds(self) -> int:
+        """How often the steps inside it may run."""
+        return 1
+
+    @cached_property
+    def most_runs(self) -> int:
+        """Like `size`, but with loops written out too."""
+        return 1 + self.rounds * sum(step.most_runs for block in self.blocks().values() for step in block)
 
     def names(self) -> set[str]:
         """The values that it refers to."""
@@ -115,6 +132,18 @@ class Step:
 
     def blamed(self) -> AbstractContextManager[None]:
         return blamed(self.source, self.line)
+
+    @contextmanager
+    def reported(self, player: "Player") -> Iterator[None]:
+        """Report the work inside as this step. An optional one that fails is skipped."""
+        try:
+            yield
+        except StepFailed as failure:
+            if not self.settings.optional:
+                raise
+            player.report(self, "skipped", f"{failure} The step is optional.")
+        else:
+            player.report(self, "passed")
 
 
 def check_steps(steps: Iterable[Step], scope: Scope) -> None:

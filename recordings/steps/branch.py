@@ -9,6 +9,7 @@ from recordings.fields import map_of
 from recordings.scope import Scope
 from recordings.steps.base import Following, Step, check_steps
 from recordings.steps.condition import Condition, condition_of
+from recordings.steps.shapes import CONDITION, STEPS, Schema
 
 if TYPE_CHECKING:
     from recordings.loading import Loader
@@ -40,6 +41,13 @@ class If(Step):
         otherwise = loader.steps(keys["else"], "else") if "else" in keys else ()
         return cls(condition=condition, then=then, otherwise=otherwise, **common)
 
+    @classmethod
+    def schema(cls) -> dict[str, Schema]:
+        return {"if": {"allOf": [CONDITION]}, "then": STEPS, "else": STEPS}
+
+    def names(self) -> set[str]:
+        return super().names() | self.condition.names()
+
     def body(self) -> dict[str, Any]:
         return {"if": self.condition.written()}
 
@@ -48,16 +56,16 @@ class If(Step):
 
     def check(self, scope: Scope) -> None:
         with self.blamed():
-            condition = scope.filled(self.condition)
-        platform, defined = scope.platform, dict(scope.values)
-        if platform is None or condition.platform in (None, platform):
-            check_steps(self.then, replace(scope, platform=condition.platform or platform))
-        if platform is None or condition != Condition(platform=platform):
+            self.condition.check(scope)
+        platform, wanted, defined = scope.platform, self.condition.phone.platform, dict(scope.values)
+        if platform is None or wanted in (None, platform):
+            check_steps(self.then, replace(scope, platform=wanted or platform))
+        if platform is None or not self.condition.is_certain_on(platform):
             check_steps(self.otherwise, replace(scope, values=defined))
             scope.values.update(defined | scope.values)
 
     def play(self, player: "Player", scope: Scope, following: Following) -> None:
-        holds = scope.filled(self.condition).holds(player.session, self.settings.timeout or 0)
+        holds = self.condition.holds(player.session, scope, self.settings.timeout or 0)
         player.report(self, "passed")
         # The timeout was for the condition.
         inner = replace(self.within(scope), timeout=scope.timeout)

@@ -13,6 +13,7 @@ from recordings.fields import map_of, plain, validated
 from recordings.scope import Scope
 from recordings.steps.base import Following, Step, check_steps
 from recordings.steps.condition import Condition, condition_of
+from recordings.steps.shapes import CONDITION, STEPS, Schema, keys_of, map_schema
 
 if TYPE_CHECKING:
     from recordings.loading import Loader
@@ -52,6 +53,18 @@ class Repeat(Step):
         steps = loader.steps((keys | outer)["steps"], "steps")
         return cls(times=count.times, condition=condition, steps=steps, **common)
 
+    @classmethod
+    def schema(cls) -> dict[str, Schema]:
+        keys = keys_of(_Count) | {"while": CONDITION, "steps": STEPS}
+        return {"repeat": {"anyOf": [keys["times"], map_schema(keys, "times")]}, "steps": STEPS}
+
+    @property
+    def rounds(self) -> int:
+        return self.times
+
+    def names(self) -> set[str]:
+        return super().names() | (self.condition.names() if self.condition else set())
+
     def body(self) -> dict[str, Any]:
         condition = self.condition
         return {"repeat": {"times": self.times, "while": condition.written()} if condition else self.times}
@@ -62,12 +75,12 @@ class Repeat(Step):
     def check(self, scope: Scope) -> None:
         if self.condition is not None:
             with self.blamed():
-                scope.filled(self.condition)
+                self.condition.check(scope)
         check_steps(self.steps, scope)
 
     def play(self, player: "Player", scope: Scope, following: Following) -> None:
         def goes_on() -> bool:
-            return self.condition is None or scope.filled(self.condition).holds(player.session, 0)
+            return self.condition is None or self.condition.holds(player.session, scope, 0)
 
         for left in reversed(range(self.times)):
             if not goes_on():

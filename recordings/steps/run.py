@@ -11,6 +11,7 @@ from recordings.fields import map_of, template_of
 from recordings.macro import Macro
 from recordings.scope import Scope
 from recordings.steps.base import Following, Step, check_steps
+from recordings.steps.shapes import TEXT, Schema, map_schema
 
 if TYPE_CHECKING:
     from recordings.loading import Loader
@@ -45,6 +46,15 @@ class Run(Step):
     @cached_property
     def size(self) -> int:
         return 1 + self.macro.size
+
+    @cached_property
+    def most_runs(self) -> int:
+        return 1 + sum(step.most_runs for step in self.macro.all_steps)
+
+    @classmethod
+    def schema(cls) -> dict[str, Schema]:
+        values = {"type": "object", "additionalProperties": TEXT}
+        return {"run": {"anyOf": [TEXT, map_schema({"macro": TEXT, "with": values}, "macro")]}}
 
     def body(self) -> dict[str, Any]:
         return {"run": {"macro": self.file, "with": dict(self.given)} if self.given else self.file}

@@ -58,7 +58,7 @@ def without_retyping(moves: list[Move]) -> list[Move]:
     """`type` focuses its field and replaces what is there, so only the last one for a field counts."""
     kept: list[Move] = []
     for move in moves:
-        if isinstance(move.action, Type):
+        if isinstance(move.action, Type) and not move.action.append:
             if kept and _taps_field(tap := kept[-1]) and (move.target is None or _same_field(tap, move)):
                 kept.pop()
                 move = _aimed_as(move, tap)

@@ -36,7 +36,7 @@ def with_scroll_to(moves: list[Move]) -> list[Move]:
 def _searches(move: Move) -> bool:
     if isinstance(move.action, ScrollTo):
         return move.origin.status == "failed"
-    if not isinstance(move.action, Swipe) or move.origin.risk:
+    if not isinstance(move.action, Swipe) or move.action.direction is None or move.origin.risk:
         return False
     on_a_list = move.target is None or move.target.subject.scrollable
     is_vertical = move.action.direction in ("up", "down")
@@ -50,7 +50,11 @@ def _shortened(search: list[Move], goal: Move | None) -> list[Move]:
     selector = goal.action.selector if goal else None
     if not (search and goal and selector) or selector.is_positional or isinstance(goal.action, NotSee):
         return swipes
-    directions = {_WHERE_IT_LIES[move.action.direction] for move in swipes if isinstance(move.action, Swipe)}
+    directions = {
+        _WHERE_IT_LIES[m.action.direction]
+        for m in swipes
+        if isinstance(m.action, Swipe) and m.action.direction
+    }
     wanted = _rows(goal.before, selector)
     # A label that is unique on each screen may still name another row's button further up.
     misleads = any(not rows <= wanted for move in search if (rows := _rows(move.before, selector)))

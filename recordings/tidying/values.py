@@ -23,6 +23,7 @@ from recordings.tidying.pages import heading_of, in_rows, is_home_screen, is_pla
 _SHORTEST, _SHORTEST_REFORMATTED = 3, 5
 """In letters and digits. Anything shorter turns up by chance."""
 _DATA = re.compile(r"\d|\w@\w")
+_DIGITS = "[0-9]+"
 _SHAPES = {"email": r"\S+@\S+", "phone": r"\+?[(\d][\d ().-]{5,}\d"}
 _NUMBER_NAMES = re.compile(r"\b(?:code|pin|order|reference|total)\b")
 _EMPTY_WORDS = frozenset(
@@ -38,7 +39,8 @@ class _Source:
     selector: Selector
     span: tuple[int, int]
     """In the typed text."""
-    as_number: bool
+    is_part: bool
+    """Whether it is a number within a longer label."""
 
 
 def with_reads(moves: list[Move], hints: Sequence[str]) -> list[Move]:
@@ -93,7 +95,7 @@ def _best_source(moves: list[Move], text: str, hints: Sequence[str]) -> _Source 
         is_elsewhere = source.move.origin.app_before != app
         is_direct = not source.selector.anchors
         length = source.span[1] - source.span[0]
-        return is_elsewhere, is_direct, not source.as_number, length, moves.index(source.move)
+        return is_elsewhere, is_direct, not source.is_part, length, moves.index(source.move)
 
     return max(_sources(moves, text, hints), key=rank, default=None)
 
@@ -112,13 +114,15 @@ def _sources(moves: list[Move], text: str, hints: Sequence[str]) -> Iterator[_So
                 continue
             selector = _selector(screen, element)
             if selector and (_DATA.search(shown) or _is_wording_carried(screen, element, selector, text)):
-                yield _Source(move, element, selector, span, as_number=number is not None)
+                yield _Source(move, element, selector, span, is_part=number is not None)
         if isinstance(move.action, Type):
             own_words.append(move.action.text)
 
 
 def _number_within(label: str) -> str | None:
-    """Such as the code in "Your code is 482913", if reading it as a number spells it the same way."""
+    """Such as the code in "Your code is 482913", if reading it again would spell it the same way."""
+    if len(runs := re.findall(_DIGITS, label)) == 1 and re.search(standing_alone(runs[0]), label):
+        return str(runs[0]) if len(runs[0]) > _SHORTEST else None
     with suppress(StepFailed):
         number = str(number_in(label))
         return (
@@ -159,9 +163,10 @@ def _read(source: _Source, spelling: str, moves: list[Move]) -> Move:
     stem = _name_for(source, spelling)
     names = (stem if count == 1 else f"{stem}_{count}" for count in range(1, len(taken) + 2))
     name = next(name for name in names if name not in taken)
-    read = Read.model_validate(
-        {"from": source.selector, "into": name, "as": "number" if source.as_number else "text"}
-    )
+    # A code keeps its leading zeros only as text.
+    is_code = re.findall(_DIGITS, label_of(source.element)) == [spelling]
+    how = {} if not source.is_part else {"matches": _DIGITS} if is_code else {"as": "number"}
+    read = Read.model_validate({"from": source.selector, "into": name} | how)
     move = added(read, source.move.before, source.move.origin.app_before)
     return replace(move, origin=replace(move.origin, value=spelling), gives={spelling: name})
 
@@ -171,8 +176,8 @@ def _name_for(source: _Source, spelling: str) -> str:
     shape = next((name for name, pattern in _SHAPES.items() if re.fullmatch(pattern, spelling)), "")
     captions = [anchor.text or "" for anchor in selector.anchors.values()]
     captions += _NUMBER_NAMES.findall(fold(label_of(source.element)))
-    for caption in (selector.id or "", selector.text or "", "" if source.as_number else shape, *captions):
+    for caption in (selector.id or "", selector.text or "", "" if source.is_part else shape, *captions):
         words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", caption).lower())
         if 0 < len(words := [word for word in words if word not in _EMPTY_WORDS]) <= 3:
             return "_".join(words)
-    return "number" if source.as_number else "value"
+    return "number" if source.is_part else "value"

@@ -64,6 +64,8 @@ def _offer_of(action: type[Action]) -> Offer:
     required = set()
     schema: Json
     for name, info in action.model_fields.items():
+        if name in action.macro_only:
+            continue
         is_required = info.is_required() or name == action.short
         if name == action.selector_field():
             name, schema = ELEMENT, {"type": ["integer", "string"]} if action.aims else _TEXT

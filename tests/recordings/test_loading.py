@@ -101,26 +101,17 @@ def test_files_from_windows_read_the_same(load, encoding, newline):
         ("tap: OK\n---\nsteps: [launch]", 4, "second YAML document"),
         ("if: {see: A}", 3, "needs `then`"),
         ("if: {see: A}\n- then: [launch]", 3, "needs `then`"),
-        ("if: a == b\n  then: [launch]", 3, "not supported by this version"),
         ("if: {platform: iphone}\n  then: [launch]", 3, "`ios`"),
         ("repeat: {times: 1001, steps: [launch]}", 3, "1000"),
         ("repeat: {while: {see: A}, steps: [launch]}", 3, "needs `times`"),
         ("run: macro.yaml", 3, "macro.yaml → macro.yaml"),
         ("run: marco.yaml", 3, "did you mean `macro.yaml`?"),
-        *(
-            (f"{verb}: x", 3, "not supported by this version")
-            for verb in (
-                "http",
-                "assert",
-                "retry",
-                "set",
-                "drag",
-                "pinch",
-                "device",
-                "screenshot",
-                "looks_like",
-            )
-        ),
+        ("program: x", 3, "not supported by this version"),
+        ("set: Wi-Fi", 3, "needs `to`"),
+        ("device: {wify: off}", 3, "did you mean `wifi`"),
+        ("looks_like: {baseline: a, masks: Clock}", 3, "must be a list"),
+        ("looks_like:\n    baseline: a\n    masks:\n    - {idd: b}", 6, "did you mean `id`"),
+        ("retry: 11\n  steps: [launch]", 3, "10"),
     ],
 )
 def test_a_broken_step_names_its_line_and_cause(load, step, line, cause):

@@ -6,19 +6,21 @@ from devices.errors import InvalidInput, PhoneUnreachable, Stopped
 from recordings.examples import EXAMPLES
 from recordings.loading import load_macro
 from recordings.player import Player
+from recordings.project import macro_files
 
 DICE, REMINDERS, SHOP = "com.tapdeck.dice", "com.tapdeck.reminders", "com.tapdeck.shop"
 one_platform = pytest.mark.parametrize("platform", ["android"])
 
 
 def test_the_examples(demo, play):
-    played = {path.stem: play(load_macro(path)) for path in EXAMPLES.glob("*.yaml")}
+    demo.cloud.rating_seconds = (0.1, 0.1)
+    played = {path.stem: play(load_macro(path)) for path in macro_files([EXAMPLES])}
     assert {name: playback.error for name, (playback, _) in played.items()} == dict.fromkeys(
-        ("dice", "reminder", "shop")
+        ("dice", "reminder", "shop", "sign-up")
     )
     assert played["dice"][1][-1].transition.first_tap is not None
     assert demo.state(REMINDERS)["reminders"][-1]["title"] == "Call John (415) 555-0142"
-    assert demo.state(SHOP)["orders"] == [{"items": ["Wool socks"], "total": "17.45"}]
+    assert demo.state(SHOP)["orders"] == [{"items": ["Wool socks"], "total": "17.45"}] * 2
     assert played["shop"][0].values == {"price": "$12.50"}
     assert "open-sesame" not in repr(played["shop"])
 

@@ -152,7 +152,7 @@ def test_a_visit_that_gave_a_value_or_had_an_effect_stays(demo, recorder, do):
         "press",
         "type",
     ]
-    assert {"read": {"from": {"matches": r"Your code is \d+"}, "into": "code", "as": "number"}} in steps
+    assert {"read": {"from": {"matches": r"Your code is \d+"}, "into": "code", "matches": "[0-9]+"}} in steps
     assert steps[-1]["type"]["text"] == "${code} ${$}${fee} $${x}"
     recorder.hint("answer with 482 913 and 12.50")
     assert do()[-1]["type"]["text"] == "482913 $12.50 $${x}"

@@ -1,0 +1,162 @@
+"""Putting a switch on the screen, or a setting of the phone, in a wanted state."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from devices.abilities import SETTINGS, Place, Rotation, SettingName, SettingValue, cannot
+from devices.actions.base import Action
+from devices.actions.risk import risk_of_touching
+from devices.errors import StepFailed
+from devices.screen.changes import counterpart
+from devices.screen.model import TOGGLES, Element, Platform, Screen
+from devices.screen.text import quoted
+from devices.selectors.matching import Match, find
+from devices.selectors.naming import best_selector
+from devices.selectors.relations import related
+from devices.selectors.selector import Selector
+
+if TYPE_CHECKING:
+    from devices.session.step import Step
+
+TRUTHS = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+
+
+def _on_or_off(value: object) -> object:
+    truth = TRUTHS.get(str(value).lower())
+    return value if truth is None else "on" if truth else "off"
+
+
+def _place(text: str) -> Place | None:
+    if text == "off":
+        return None
+    try:
+        latitude, longitude = map(float, text.split(","))
+    except ValueError:
+        raise ValueError('write it as "59.9, 10.7", in quotes, or as `off`') from None
+    if not (abs(latitude) <= 90 and abs(longitude) <= 180):
+        raise ValueError("a latitude is from -90 to 90, and a longitude from -180 to 180")
+    return Place(latitude, longitude)
+
+
+def _checked_place(text: str) -> str:
+    _place(text)
+    return text
+
+
+OnOff = Annotated[Literal["on", "off"], BeforeValidator(_on_or_off)]
+Percent = Annotated[int, Field(ge=0, le=100)]
+Location = Annotated[str, BeforeValidator(_on_or_off), AfterValidator(_checked_place)]
+
+
+class Set(Action):
+    """Turn a switch or checkbox on or off, unless it is so already."""
+
+    verb = "set"
+    short = "target"
+    aims = "act"
+    names = ("to",)
+
+    target: Selector = Field(description="The switch, or a label in its row.")
+    to: OnOff = Field(description="`on` or `off`.")
+
+    def run(self, step: "Step") -> None:
+        # A page often draws its switches before it has loaded their states.
+        step.settle(until_loaded=True)
+        step.take_aim(self.target, "act")
+        name, wanted = quoted(step.aim.match.name), self.to == "on"
+        switch = _switch_of(step.screen, step.aim.match)
+        if switch.checked is not wanted and switch is not step.aim.match.subject:
+            # A tap on the label may open a page of its own.
+            step.take_aim(best_selector(step.screen, switch, "act"), "act")
+            switch = _switch_of(step.screen, step.aim.match)
+        if switch.checked is wanted:
+            step.note(f"{name} was already {self.to}.")
+            return
+        if switch.role == "radio" and not wanted:
+            raise StepFailed(f"{name} is a radio button, which goes off only when another is set to on.")
+        before, point, expect = step.screen, step.aim.point, step.options.expect
+        step.send(lambda: step.driver.tap(point), needs_answer=False)
+
+        def has_turned(screen: Screen) -> bool:
+            now = counterpart(before, switch, screen)
+            return now is not None and now.checked is wanted
+
+        def unturned(screen: Screen) -> str | None:
+            # Some switches ask first, which the step then says with `expect`.
+            asks = expect is not None and _appeared(step.revealed(expect), before, screen)
+            return None if step.is_still and (has_turned(screen) or asks) else f"{name} to turn {self.to}"
+
+        step.until(unturned)
+        step.confirm(True)
+        if not has_turned(step.screen):
+            step.note(f"What was expected appeared, but {name} does not show as {self.to} yet.")
+
+    def risk(self, screen: Screen, target: Match | None) -> str | None:
+        return risk_of_touching(screen, target) if target else None
+
+    def sentence(self, target: Match | None = None) -> str:
+        return f"Turn {self.target_name(target)} {self.to}"
+
+
+class Device(Action):
+    """Change the phone's own settings, and read each back."""
+
+    verb = "device"
+    for_model = False
+    names = tuple(SETTINGS)
+
+    wifi: OnOff | None = Field(None, description="`on` or `off`. Android only.")
+    bluetooth: OnOff | None = Field(None, description="`on` or `off`. Android only.")
+    airplane: OnOff | None = Field(None, description="`on` or `off`. Android only.")
+    do_not_disturb: OnOff | None = Field(None, description="`on` or `off`. Android only.")
+    dark_mode: OnOff | None = Field(None, description="`on` or `off`.")
+    volume: Percent | None = Field(None, description="Of media, from 0 to 100. Android only.")
+    brightness: Percent | None = Field(None, description="From 0 to 100. Android only.")
+    rotation: Rotation | None = Field(None, description="`portrait` or `landscape`.")
+    location: Location | None = Field(None, description='A place to simulate, as `"59.9, 10.7"`, or `off`.')
+
+    @model_validator(mode="after")
+    def _check_any(self) -> Self:
+        if not self._changes():
+            raise ValueError("name a setting, as in {wifi: off}")
+        return self
+
+    def run(self, step: "Step") -> None:
+        *earlier, last = (partial(step.driver.change_setting, *change) for change in self._changes().items())
+        for change in earlier:
+            step.assist(None, change, must_arrive=True)
+        step.send(last, needs_answer=False)
+
+    def unsupported(self, platform: Platform) -> str | None:
+        return next(filter(None, (cannot(platform, name) for name in self._changes())), None)
+
+    def sentence(self, target: Match | None = None) -> str:
+        changes = (f"{SETTINGS[name].description} to {getattr(self, name)}" for name in self._changes())
+        return f"Set {', '.join(changes)}"
+
+    def _changes(self) -> dict[SettingName, SettingValue]:
+        given = {name: value for name in SETTINGS if (value := getattr(self, name)) is not None}
+        return {
+            name: _place(value) if name == "location" else TRUTHS.get(value, value)
+            for name, value in given.items()
+        }
+
+
+def _switch_of(screen: Screen, match: Match) -> Element:
+    def is_switch(element: Element) -> bool:
+        return element.visible and element.role in TOGGLES and element.checked is not None
+
+    found = [e for e in screen.subtree(match.subject) if is_switch(e)]
+    found = found or related(screen, "in_row", match.element, is_switch)
+    # iOS makes a switch of the whole row, though only the real one inside it takes a tap.
+    found = [e for e in found if not any(other is not e and e.contains(other) for other in found)]
+    if len(found) != 1:
+        count = f"{len(found)} switches" if found else "no switch"
+        raise StepFailed(f"{quoted(match.name)} has {count} in its row; name the switch itself.")
+    return found[0]
+
+
+def _appeared(selector: Selector, before: Screen, after: Screen) -> bool:
+    return bool(find(after, selector, "look")) and not find(before, selector, "look")

@@ -1,0 +1,1 @@
+"""The small language of `assert`, `if`, `while` and `until`."""

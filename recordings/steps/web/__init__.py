@@ -1,0 +1,1 @@
+"""Calling a web service: the `http` step, and the client under it."""
