@@ -110,7 +110,7 @@ class AdbServer(adbutils.AdbClient):  # type: ignore[misc]
     def silent(self) -> PhoneUnreachable:
         return PhoneUnreachable(
             f"No adb server answers at {self.host}:{self.port}; run `adb start-server`, "
-            "or correct ANDROID_ADB_SERVER_HOST and ANDROID_ADB_SERVER_PORT."
+            "or correct its address (ANDROID_ADB_SERVER_HOST and ANDROID_ADB_SERVER_PORT, or `adb://`)."
         )
 
 

@@ -25,7 +25,7 @@ exit codes:
   1  a step or the task failed, or was stopped
   2  invalid file or usage
   3  the phone or the model could not be reached
-  4  finished, but a glitch needs a look"""
+  4  finished, but a glitch, a repair or a retry needs a look"""
 
 
 class _Parser(ArgumentParser):
@@ -69,8 +69,9 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         command.add_argument("--json", action="store_true", help="print only JSON on stdout")
     arguments = parser.parse_args(argv)
     devices = [*getattr(arguments, "devices_before", ()), *getattr(arguments, "devices", ())]
-    if len(devices) > 1:
+    if len(devices) > 1 and arguments.command != "run":
         parser.error("give `--device` once")
+    arguments.devices = devices
     arguments.device = devices[0] if devices else None
     return arguments
 
@@ -89,14 +90,30 @@ def _do(parser: ArgumentParser) -> None:
 
 def _run(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    _add_macros(parser)
-    _add_device(parser)
-    add("--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="set a parameter")
+    _add_macros(parser, "*")
+    _add_device(parser, more="; repeat it for several, or give `all`")
+    add(
+        "--set",
+        type=name_and_value,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="set a parameter",
+    )
     tags: dict[str, Any] = {"type": _listed, "action": "extend", "default": [], "metavar": "TAG"}
     add("--tag", **tags, help="run only macros that have one of these tags")
     add("--exclude-tag", **tags, help="leave out macros that have one of these tags")
-    add("--strict", action="store_true", help="never tap a second time")
-    add("--allow", type=_allowed, action="extend", default=[], metavar="glitches", help="exit 0 instead of 4")
+    add("--shard", type=_shard, metavar="I/N", help="run only the Ith of N equal shares of the macros")
+    add("--rerun-failed", type=_path, metavar="RESULT", help="run only what failed in this result.json")
+    add("--install", type=_path, action="append", default=[], metavar="APP", help="install this build first")
+    add(
+        "--retries", type=_number(0, 10), default=0, metavar="N", help="try a failed macro up to N more times"
+    )
+    add("--retry-risky", action="store_true", help="try again even after a step that spent, sent or deleted")
+    add("--accept-repairs", action="store_true", help="write the repairs of runs that pass into their macros")
+    add("--strict", action="store_true", help="never tap a second time, and repair nothing")
+    allowed: dict[str, Any] = {"type": allowed_words, "action": "extend", "default": [], "metavar": "WHAT"}
+    add("--allow", **allowed, help=f"exit 0 instead of 4 for these: {','.join(ALLOWABLE)}")
     _add_out(parser)
 
 
@@ -131,12 +148,15 @@ def _demo(parser: ArgumentParser) -> None:
     parser.add_argument("--ios-port", **port, help="for its WebDriverAgent; by default any free port")
 
 
-def _add_macros(parser: ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=_path, metavar="PATH", help="macros, or folders of them")
+def _add_macros(parser: ArgumentParser, count: str = "+") -> None:
+    parser.add_argument("paths", nargs=count, type=_path, metavar="PATH", help="macros, or folders of them")
+    parser.add_argument("--env", metavar="NAME", help="take this env's parameters from tapdeck.yaml")
 
 
-def _add_device(parser: ArgumentParser, dest: str = "devices") -> None:
-    kinds = "an adb serial, an iOS UDID, a WebDriverAgent URL, demo or demo-ios"
+def _add_device(parser: ArgumentParser, dest: str = "devices", more: str = "") -> None:
+    kinds = (
+        f"an adb serial, adb://HOST:PORT/SERIAL, an iOS UDID, a WebDriverAgent URL, demo or demo-ios{more}"
+    )
     parser.add_argument("--device", dest=dest, action="append", default=SUPPRESS, metavar="PHONE", help=kinds)
 
 
@@ -161,7 +181,14 @@ def _number(least: int, most: int) -> Callable[[str], int]:
     return number
 
 
-def _setting(text: str) -> tuple[str, str]:
+def _shard(text: str) -> tuple[int, int]:
+    number, _, count = text.partition("/")
+    if not (number.isdecimal() and count.isdecimal() and 1 <= int(number) <= int(count)):
+        raise ArgumentTypeError("write it as I/N with I from 1 to N, such as 2/4")
+    return int(number), int(count)
+
+
+def name_and_value(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not (name.strip() and equals):
         raise ArgumentTypeError("write it as NAME=VALUE")
@@ -172,7 +199,7 @@ def _listed(text: str) -> list[str]:
     return [word.strip() for word in text.split(",")]
 
 
-def _allowed(text: str) -> list[str]:
+def allowed_words(text: str) -> list[str]:
     if unknown := set(_listed(text)).difference(ALLOWABLE):
         raise ArgumentTypeError(f"{min(unknown)!r} is not one of {', '.join(ALLOWABLE)}")
     return _listed(text)

@@ -20,7 +20,7 @@ def execute(arguments: Namespace, console: Console) -> ExitCode:
     valid = 0
     for path in dict.fromkeys(files):
         try:
-            macro = load_macro(path)
+            macro = load_macro(path, arguments.env)
         except InvalidInput as problem:
             problems.append(problem)
             continue

@@ -6,13 +6,16 @@ import io
 import json
 import os
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Sequence
 from typing import Literal, TextIO
 
 from devices.errors import InvalidInput
 from studio.reports.plain import plain
 
 Tone = Literal["good", "warn", "bad", "dim", "bold"]
+Part = str | tuple[Tone, str]
+_MOST_STATUS_LINES = 12
 _CODES: dict[Tone, int] = {"good": 32, "warn": 33, "bad": 31, "dim": 2, "bold": 1}
 _IN_ASCII = {"“": '"', "”": '"', "’": "'", "…": "...", "·": "-", "–": "-", "→": "->", "✓": "+", "✕": "x"}
 
@@ -35,7 +38,11 @@ class Console:
         on_terminal = sys.stderr is not None and sys.stderr.isatty()
         # The old Windows console would print the codes themselves.
         understands = os.environ.get("TERM", "dumb") != "dumb" or "WT_SESSION" in os.environ
-        self._colours = on_terminal and understands and not os.environ.get("NO_COLOR")
+        self.is_live = on_terminal and understands
+        """Whether lines can be redrawn."""
+        self._colours = self.is_live and not os.environ.get("NO_COLOR")
+        self._status: Sequence[str] = ()
+        self._lock = threading.RLock()
 
     def out(self, text: str) -> None:
         _write(sys.stdout, plain(self.mask(text)) + "\n")
@@ -47,8 +54,15 @@ class Console:
     def json_text(self, text: str) -> None:
         _write(sys.stdout, text)
 
-    def say(self, *parts: str | tuple[Tone, str], end: str = "\n") -> None:
-        _write(sys.stderr, "".join(map(self._painted, parts)) + end)
+    def say(self, *parts: Part, end: str = "\n") -> None:
+        with self._lock:
+            self._redraw("".join(map(self._painted, parts)) + end, self._status)
+
+    def show_status(self, lines: Sequence[str]) -> None:
+        """Keep these below all else that is said, on a terminal only."""
+        if self.is_live:
+            with self._lock:
+                self._redraw("", lines[:_MOST_STATUS_LINES])
 
     def error(self, sentence: str) -> None:
         self.say(("bad", sentence))
@@ -56,7 +70,14 @@ class Console:
     def flush(self) -> None:
         _write(sys.stdout, "")
 
-    def _painted(self, part: str | tuple[Tone, str]) -> str:
+    def _redraw(self, text: str, status: Sequence[str]) -> None:
+        erase = f"\x1b[{len(self._status)}F\x1b[J" if self._status else ""
+        lines = "".join(self._painted(("dim", line)).replace("\n", " ") + "\n" for line in status)
+        self._status = status
+        # With wrapping off, each line takes one row, however wide its characters are.
+        _write(sys.stderr, erase + text + (lines and f"\x1b[?7l{lines}\x1b[?7h"))
+
+    def _painted(self, part: Part) -> str:
         if isinstance(part, str):
             return plain(self.mask(part))
         tone, text = part[0], self._painted(part[1])

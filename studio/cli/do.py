@@ -11,18 +11,18 @@ from devices.screen.text import one_line
 from devices.session.secrets import REFERENCE
 from devices.session.session import Session
 from devices.session.transition import Transition
-from recordings.saving import save_macro
+from recordings.saving import save_recording
 from studio.agent.agent import DEFAULT_MAX_STEPS
 from studio.agent.events import AgentEvent
 from studio.cli import interrupts
 from studio.cli.console import Console
-from studio.cli.progress import conclude, show_step
+from studio.cli.progress import conclude, step_parts
 from studio.cli.prompts import Prompts
 from studio.model.endpoint import NO_MODEL_HELP, Endpoint, endpoint_from
 from studio.reports.plain import counted
 from studio.runs.exit_codes import ExitCode
 from studio.runs.results import Results
-from studio.runs.run import Run
+from studio.runs.run import Run, notes_on
 from studio.runs.task import do_task
 from studio.settings import load_settings
 
@@ -60,7 +60,7 @@ def _do(
     console.mask = session.secrets.mask
     prompts = Prompts(console, arguments.auto, arguments.allow_risky)
     session.observers.append(partial(_show_transition, console))
-    with interrupts.stopping(session):
+    with interrupts.stopping(session.stop):
         run = do_task(
             session,
             endpoint,
@@ -80,7 +80,7 @@ def _do(
 
 
 def _show_transition(console: Console, step: Transition) -> None:
-    show_step(console, str(step.action), step.status, step.seconds, step)
+    console.say(*step_parts(console.mask(str(step.action)), step.status, step.seconds, notes_on(step)))
     if step.error:
         console.say(("dim", f"      {step.error}"))
 
@@ -110,15 +110,15 @@ def _save(run: Run, path: Path, results: Results, console: Console) -> bool:
     if not len(run.recorder):
         console.say(f"No step worked, so {path} was not written.")
         return True
-    text, kept = run.recorder.text(one_line(run.record.name)), path
+    recording, kept = run.recorder.recording(one_line(run.record.name)), path
     try:
-        save_macro(path, text)
+        save_recording(path, recording)
     except InvalidInput as problem:
         console.error(str(problem))
         kept = Path(tempfile.mkdtemp(prefix="rescued-", dir=results.folder), path.name)
-        save_macro(kept, text)
+        save_recording(kept, recording)
     so_far = "" if run.status in ("passed", "needs_review") else "the steps so far of "
     console.say(f"Saved {so_far}the macro as {kept}; replay it with `tapdeck run`.")
-    if names := [f"TAPDECK_SECRET_{name}" for name in dict.fromkeys(REFERENCE.findall(text))]:
+    if names := [f"TAPDECK_SECRET_{name}" for name in dict.fromkeys(REFERENCE.findall(recording.text))]:
         console.say(f"A replay needs {counted(len(names), 'secret')} in the environment: {', '.join(names)}.")
     return kept == path

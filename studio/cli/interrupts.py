@@ -6,22 +6,20 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from types import FrameType
 
-from devices.session.session import Session
-
 
 @contextmanager
-def stopping(session: Session) -> Iterator[threading.Event]:
-    """The first lets the session stop between inputs, and sets the event. A second does not wait."""
+def stopping(stop: Callable[[], None]) -> Iterator[None]:
+    """The first lets the phones stop between inputs. A second does not wait for them."""
     asked = threading.Event()
 
-    def stop(number: int, frame: FrameType | None) -> None:
+    def handle(number: int, frame: FrameType | None) -> None:
+        stop()
         if asked.is_set():
             raise KeyboardInterrupt
         asked.set()
-        session.stop()
 
-    with _handled_by(stop):
-        yield asked
+    with _handled_by(handle):
+        yield
 
 
 def at_once() -> AbstractContextManager[None]:

@@ -1,116 +1,119 @@
 """`tapdeck run`: replay macros."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
 
-from devices.connect import DEMO_PHONES, connect
-from devices.errors import InvalidInput, Stopped, TapdeckError, Unreachable
-from devices.screen.model import Platform
-from devices.session.session import Session
+from devices.errors import InvalidInput, Stopped, TapdeckError
 from recordings.loading import load_macro
 from recordings.project import macro_files
-from recordings.macro import Macro
-from recordings.player import PlayedStep
-from recordings.preflight import preflight
 from studio.cli import interrupts
 from studio.cli.console import Console
-from studio.cli.progress import conclude, show_step
-from studio.keys import find_secret
+from studio.cli.progress import SuiteProgress, conclude
+from studio.runs import selection
 from studio.runs.exit_codes import ExitCode
-from studio.runs.replay import replay
+from studio.runs.fleet import Fleet, phone_names, platform_of
+from studio.runs.repairs import Sources
 from studio.runs.results import Results
-
-Item = TypeVar("Item")
-Made = TypeVar("Made")
+from studio.runs.selection import Job
+from studio.runs.suite import Policy, Suite
 
 
 def execute(arguments: Namespace, console: Console) -> ExitCode:
-    macros = _chosen(_each(load_macro, macro_files(arguments.paths)), arguments)
-    _refuse_unused_params(macros, arguments)
-    _preflight(macros, arguments, DEMO_PHONES.get(arguments.device))
-    with Results(arguments.out, allow_glitches="glitches" in arguments.allow) as results:
-        waiting = list(macros)
+    jobs = _jobs(arguments)
+    sources = Sources(job.macro for job in jobs)
+    selection.each(platform_of, arguments.install)
+    with Results(arguments.out, allow=arguments.allow) as results:
+        is_accepted = True
         try:
-            with Session(connect(arguments.device)) as session:
-                console.mask = session.secrets.mask
-                _preflight(macros, arguments, session.driver.info.platform)
-                _play(session, waiting, results, arguments, console)
-        except (TapdeckError, KeyboardInterrupt) as cut:
-            cause = cut if isinstance(cut, TapdeckError) else Stopped()
-            if len(waiting) == len(macros):
-                console.error(str(cause))
-            for macro in waiting:
-                results.never_started(macro.name, macro.path, arguments.device or "", cause)
+            if jobs:
+                _play(jobs, results, arguments, console)
+            else:
+                cause = "No macro is left to run again" if arguments.rerun_failed else "This shard is empty"
+                console.say(f"{cause}, so no phone was used.")
+            with interrupts.ignored():
+                is_accepted = _offer_repairs(sources, results, arguments.accept_repairs, console)
         finally:
             code = conclude(console, results, arguments.json)
-    return code
+    return code if is_accepted or code == ExitCode.UNREACHABLE else ExitCode.INVALID
 
 
-def _play(
-    session: Session, waiting: list[Macro], results: Results, arguments: Namespace, console: Console
-) -> None:
-    """Takes each macro off `waiting`, and raises whatever rules out the rest."""
-
-    def on_step(played: PlayedStep) -> None:
-        show_step(console, played.step, played.status, played.seconds, played.transition)
-        if played.status == "failed":
-            console.error(f"      {played.source}:{played.line}: {played.error}")
-
-    with interrupts.stopping(session) as stopped:
-        while waiting:
-            macro = waiting.pop(0)
-            console.say(("bold", macro.name), ("dim", f"  {macro.path} on {session.driver.info.serial}"))
-            run = replay(
-                session,
-                macro,
-                results,
-                params=_params_for(macro, arguments),
-                strict=arguments.strict,
-                on_step=on_step,
-                write=False,
-            )
-            shown = [step.error for step in run.record.steps if step.status == "failed"]
-            if run.error and run.error not in shown:
-                console.error(run.error)
-            if isinstance(run.cause, Unreachable):
-                raise run.cause
-            if stopped.is_set():
-                raise Stopped
+def _jobs(arguments: Namespace) -> list[Job]:
+    """Everything that can be checked with no phone is checked here."""
+    failed = selection.failed_in(arguments.rerun_failed) if arguments.rerun_failed else None
+    if not arguments.paths and failed is None:
+        raise InvalidInput("tapdeck run: give a PATH, which is a macro or a folder; see `tapdeck run --help`.")
+    files = macro_files(arguments.paths or failed or [])
+    macros = selection.each(partial(load_macro, env=arguments.env), files)
+    macros = selection.tagged(macros, arguments.tag, arguments.exclude_tag)
+    params = dict(arguments.set)
+    # A value may be meant for a macro that passed the first time, or that is in another shard.
+    if arguments.paths:
+        selection.refuse_unused(params, macros)
+    if failed and not selection.among(macros, failed):
+        raise InvalidInput(f"None of these macros is one that failed in {arguments.rerun_failed}.")
+    if arguments.shard is not None:
+        macros = selection.shard(macros, *arguments.shard)
+    if failed is not None:
+        macros = selection.among(macros, failed)
+    jobs = [selection.job_for(macro, params) for macro in macros]
+    selection.each(Job.check, jobs)
+    return jobs
 
 
-def _chosen(macros: list[Macro], arguments: Namespace) -> list[Macro]:
-    wanted, unwanted = set(arguments.tag), set(arguments.exclude_tag)
-    chosen = [m for m in macros if unwanted.isdisjoint(m.tags) and (not wanted or wanted & set(m.tags))]
-    if not chosen:
-        tags = ", ".join(sorted({tag for macro in macros for tag in macro.tags})) or "none"
-        raise InvalidInput(f"The tags leave no macro to run; the tags that these macros have: {tags}.")
-    return chosen
+def _play(jobs: Sequence[Job], results: Results, arguments: Namespace, console: Console) -> None:
+    progress = SuiteProgress(console, len(jobs))
+
+    def on_lost(phone: str, cause: TapdeckError) -> None:
+        results.lost_phones[phone] = str(cause)
+        progress.lost(phone, str(cause))
+
+    fleet, device = Fleet(on_lost), ", ".join(arguments.devices)
+    suite = Suite(
+        jobs, fleet, results, Policy(arguments.strict, arguments.retries, arguments.retry_risky), progress
+    )
+    console.mask = fleet.mask
+    # Stands if a fault of our own ends the suite.
+    cause: Exception | None = TapdeckError("The suite was cut short.")
+    try:
+        names = phone_names(arguments.devices)
+        progress.is_shared = len(names) > 1
+        fleet.connect(names)
+        suite.share_out()
+        fleet.install(arguments.install, lambda lane, build: progress.installing(lane.name, build))
+        with interrupts.stopping(suite.stop), closing(progress):
+            cause = suite.play()
+    except (TapdeckError, KeyboardInterrupt) as cut:
+        cause = cut if isinstance(cut, TapdeckError) else Stopped()
+        console.error(str(cause))
+    finally:
+        with interrupts.ignored():
+            if cause is not None:
+                suite.abandon(cause, device)
+            # Closing waits for each phone, and whoever sent a SIGTERM may not.
+            if isinstance(cause, Stopped) or suite.is_stopping:
+                fleet.stop()
+                results.write()
+            fleet.close()
 
 
-def _preflight(macros: list[Macro], arguments: Namespace, platform: Platform | None) -> None:
-    _each(lambda macro: preflight(macro, _params_for(macro, arguments), find_secret, platform), macros)
-
-
-def _params_for(macro: Macro, arguments: Namespace) -> dict[str, str]:
-    return {name: value for name, value in arguments.set if name in macro.accepts}
-
-
-def _refuse_unused_params(macros: list[Macro], arguments: Namespace) -> None:
-    for name, _ in arguments.set:
-        if all(macro.refusal_of(name) for macro in macros):
-            others = " No other macro takes it either." if len(macros) > 1 else ""
-            raise InvalidInput(f"--set: {macros[0].refusal_of(name)}{others}")
-
-
-def _each(make: Callable[[Item], Made], items: Iterable[Item]) -> list[Made]:
-    """Refuses with every item's problem, not only the first."""
-    made, problems = [], []
-    for item in items:
+def _offer_repairs(sources: Sources, results: Results, accept: bool, console: Console) -> bool:
+    """False if one that was to be accepted could not be written."""
+    offers, refusals = sources.offers(results.runs)
+    results.patch = console.mask("".join(offer.diff for offer in offers))
+    for refusal in refusals:
+        console.say(("warn", refusal))
+    is_accepted = True
+    for offer in offers if accept else ():
         try:
-            made.append(make(item))
+            offer.accept()
+            console.say(f"Wrote the repairs into {offer.file.path}.")
         except InvalidInput as problem:
-            problems.append(str(problem))
-    if problems:
-        raise InvalidInput("\n".join(dict.fromkeys(problems)))
-    return made
+            console.error(str(problem))
+            is_accepted = False
+    if offers and not accept:
+        console.say(
+            f"\n{results.patch}To keep this, run with `--accept-repairs`, or apply {results.patch_path}."
+        )
+    return is_accepted

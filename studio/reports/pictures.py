@@ -2,8 +2,6 @@
 
 import io
 
-from PIL import Image, ImageDraw
-
 from devices.screen.geometry import Box
 
 SMALL = 560
@@ -14,6 +12,8 @@ _SHADE = 56
 
 def marked(picture: bytes, target: Box | None, longest: int | None = None) -> bytes | None:
     """A JPEG with a ring around the target; None if the phone's picture cannot be decoded."""
+    from PIL import Image, ImageDraw
+
     try:
         source = Image.open(io.BytesIO(picture))
         full_width = source.width

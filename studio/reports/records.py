@@ -1,12 +1,38 @@
 """What the reports are made from: plain data, already masked."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
+
+from studio.reports.spool import Spooled
 
 RunStatus = Literal["passed", "needs_review", "failed", "error"]
 
 
-@dataclass
+@dataclass(frozen=True)
+class RepairRecord:
+    source: str
+    line: int
+    old: str
+    new: str
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.source}:{self.line}: `{self.old}` was not found, so `{self.new}` was used."
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file that a step made."""
+
+    name: str
+    path: str
+    """Within the results."""
+    picture: Spooled | None = None
+
+
+@dataclass(slots=True)
 class StepRecord:
     line: int | None
     step: str
@@ -16,11 +42,15 @@ class StepRecord:
     notes: tuple[str, ...] = ()
     source: str | None = None
     """The sub-macro that `line` is in, if it is in one."""
-    before: bytes | None = field(default=None, repr=False)
+    before: Spooled | None = None
     """A small JPEG, as `after` is."""
-    after: bytes | None = field(default=None, repr=False)
+    after: Spooled | None = None
     files: dict[str, str] = field(default_factory=dict)
     """A failed step's `picture`, `tree` and `log`, as paths within the results."""
+    attachments: tuple[Attachment, ...] = ()
+    repair: RepairRecord | None = None
+    started: float = 0
+    """Seconds into its run."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +85,65 @@ class RunRecord:
     """What was read from the screen, and what `${random.email}` and the like stood for."""
     steps: list[StepRecord] = field(default_factory=list)
     glitches: list[GlitchRecord] = field(default_factory=list)
+    started: float = 0
+    """Seconds after the results were begun."""
+    flaky: list[str] = field(default_factory=list)
+    """A sentence for each thing that passed only when tried again."""
+    attempts: list["RunRecord"] = field(default_factory=list)
+    """Those before this one, oldest first."""
+
+    @property
+    def tries(self) -> list["RunRecord"]:
+        return [*self.attempts, self]
+
+    @property
+    def repairs(self) -> list[RepairRecord]:
+        return list(dict.fromkeys(step.repair for step in self.steps if step.repair))
+
+    @property
+    def concerns(self) -> dict[str, list[str]]:
+        """What needs a look, as sentences, under the word that `--allow` takes for it."""
+        found = {
+            # A glitch is no less real for having been met by an attempt that failed.
+            "glitches": [f"{g.kind}: {g.title} ({g.report})" for run in self.tries for g in run.glitches],
+            "repairs": [repair.sentence for repair in self.repairs],
+            "flaky": self.flaky,
+        }
+        return {word: list(dict.fromkeys(sentences)) for word, sentences in found.items() if sentences}
+
+    def unallowed(self, allowed: Collection[str]) -> list[str]:
+        return [line for word, lines in self.concerns.items() if word not in allowed for line in lines]
+
+    @property
+    def failure(self) -> str | None:
+        """The error, after the file, line and text of the step that met it."""
+        step = next((s for s in self.steps if s.status == "failed" and s.error == self.error), None)
+        if step is None or step.line is None:
+            return self.error
+        return f"{step.source or self.macro}:{step.line}: {step.step}\n{self.error}"
+
+
+@dataclass(frozen=True)
+class SuiteRecord:
+    runs: list[RunRecord]
+    started: datetime
+    folder: str = "."
+    allowed: Collection[str] = ()
+    lost_phones: dict[str, str] = field(default_factory=dict)
+    """Why each one could not be used, or was lost."""
+    patch: str = ""
+    """The repairs, as a unified diff."""
+
+    @property
+    def status(self) -> RunStatus:
+        worst_first: tuple[RunStatus, ...] = ("error", "failed", "needs_review")
+        return next((bad for bad in worst_first if any(run.status == bad for run in self.runs)), "passed")
+
+    @property
+    def seconds(self) -> float:
+        """From the first run's start to the last one's end."""
+        timed = [each for run in self.runs for each in run.tries if each.seconds]
+        return max(r.started + r.seconds for r in timed) - min(r.started for r in timed) if timed else 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,8 +168,3 @@ class BugRecord:
     """File names."""
     pictures: dict[str, bytes] = field(repr=False)
     """Small JPEGs, by the names of their full-size files, less `.jpg`."""
-
-
-def overall(runs: list[RunRecord]) -> RunStatus:
-    worst_first: tuple[RunStatus, ...] = ("error", "failed", "needs_review")
-    return next((status for status in worst_first if any(run.status == status for run in runs)), "passed")

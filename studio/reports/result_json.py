@@ -3,12 +3,20 @@
 import json
 from typing import Any
 
-from studio.reports.records import RunRecord, StepRecord, overall
+from studio.reports.records import RunRecord, StepRecord, SuiteRecord
 
 
-def result_json(runs: list[RunRecord]) -> str:
+def result_json(suite: SuiteRecord) -> str:
     """All in ASCII, so that it reads the same in any encoding."""
-    return json.dumps({"version": 1, "status": overall(runs), "runs": list(map(_run, runs))}, indent=2) + "\n"
+    document = {
+        "version": 1,
+        "status": suite.status,
+        "started": suite.started.isoformat(timespec="seconds"),
+        "seconds": round(suite.seconds, 2),
+        "lost_phones": suite.lost_phones,
+        "runs": [_run(run) | {"attempts": list(map(_run, run.attempts))} for run in suite.runs],
+    }
+    return json.dumps(document, indent=2) + "\n"
 
 
 def _run(run: RunRecord) -> dict[str, Any]:
@@ -17,11 +25,13 @@ def _run(run: RunRecord) -> dict[str, Any]:
         "name": run.name,
         "device": run.device,
         "status": run.status,
+        "started": round(run.started, 2),
         "seconds": round(run.seconds, 2),
         "error": run.error,
         "answer": run.answer,
         "tokens": run.tokens,
         "values": run.values,
+        "flaky": run.flaky,
         "steps": list(map(_step, run.steps)),
         "glitches": [
             {
@@ -38,5 +48,12 @@ def _run(run: RunRecord) -> dict[str, Any]:
 
 def _step(step: StepRecord) -> dict[str, Any]:
     always = {"line": step.line, "step": step.step, "status": step.status, "seconds": round(step.seconds, 2)}
-    sometimes = {"source": step.source, "error": step.error, "notes": step.notes, "files": step.files}
+    sometimes = {
+        "source": step.source,
+        "error": step.error,
+        "notes": step.notes,
+        "files": step.files,
+        "attachments": {each.name: each.path for each in step.attachments},
+        "repair": step.repair and {"old": step.repair.old, "new": step.repair.new},
+    }
     return always | {key: value for key, value in sometimes.items() if value}

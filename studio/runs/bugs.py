@@ -1,6 +1,7 @@
 """One folder for each bug, however often it is met."""
 
 import shlex
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -50,6 +51,7 @@ class BugShelf:
     def __init__(self, folder: ResultsFolder) -> None:
         self._folder = folder
         self._filed: dict[str, Sighting] = {}
+        self._lock = threading.Lock()
 
     @property
     def bugs(self) -> list[Bug]:
@@ -62,20 +64,22 @@ class BugShelf:
     def file(self, sighting: Sighting) -> Sighting:
         """Returns the first sighting of the same bug, which counts this one."""
         key = key_of(sighting.glitch)
-        if filed := self._filed.get(key):
-            filed.glitch = replace(filed.glitch, count=filed.glitch.count + 1)
-        else:
-            names = names_for(sighting.glitch.kind, sighting.secrets.mask(sighting.glitch.control), key)
-            sighting.place = next(f"bugs/{n}" for n in names if self._folder.is_free(f"bugs/{n}", _STEMS))
-            self._write_pictures(sighting)
-            filed = self._filed[key] = sighting
-        self._write_text(filed)
+        with self._lock:
+            if filed := self._filed.get(key):
+                filed.glitch = replace(filed.glitch, count=filed.glitch.count + 1)
+            else:
+                names = names_for(sighting.glitch.kind, sighting.secrets.mask(sighting.glitch.control), key)
+                sighting.place = next(f"bugs/{n}" for n in names if self._folder.is_free(f"bugs/{n}", _STEMS))
+                self._write_pictures(sighting)
+                filed = self._filed[key] = sighting
+            self._write_text(filed)
         return filed
 
     def rewrite(self) -> None:
         """A value may have turned out to be a secret since its bug was filed."""
-        for filed in self._filed.values():
-            self._write_text(filed)
+        with self._lock:
+            for filed in self._filed.values():
+                self._write_text(filed)
 
     def _write_pictures(self, sighting: Sighting) -> None:
         evidence = sighting.glitch.evidence

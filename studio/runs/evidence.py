@@ -4,8 +4,9 @@ from devices.screen.geometry import Box
 from devices.screen.model import Screen
 from devices.session.secrets import Secrets
 from devices.session.transition import Transition
-from studio.reports.pictures import marked
+from studio.reports.pictures import SMALL, marked
 from studio.reports.plain import plain
+from studio.reports.records import Attachment
 from studio.runs.folder import ResultsFolder
 
 
@@ -42,6 +43,17 @@ def write_failure(
     if step is not None and (screen := step.after or step.before):
         files["tree"] = write_tree(folder, f"{place}/tree", screen, secrets)
     return files | {"log": write_log(folder, f"{place}/log.txt", log, secrets)}
+
+
+def write_attachments(folder: ResultsFolder, place: str, step: Transition) -> tuple[Attachment, ...]:
+    while any((folder.path / place / name).exists() for name in step.files):
+        place += "-new"
+    for name, content in step.files.items():
+        folder.write(f"{place}/{name}", content)
+    return tuple(
+        Attachment(name, f"{place}/{name}", folder.spool.keep(marked(content, None, SMALL)))
+        for name, content in step.files.items()
+    )
 
 
 def _marked(picture: bytes | None, box: Box | None, longest: int | None) -> bytes | None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
@@ -9,36 +10,44 @@ from itertools import count
 from pathlib import Path
 
 from devices.errors import InvalidInput
+from studio.reports.spool import Spool
 
 LEDGER = ".tapdeck-results"
 """Lists each file that was written, with its digest, so that the next run removes those and no others."""
-SUMMARIES = ("result.json", "junit.xml", "report.html")
+PATCH = "repairs.patch"
+SUMMARIES = ("result.json", "junit.xml", "report.html", PATCH)
 _DEFAULT_PARENT = Path("tapdeck-runs")
 
 
 class ResultsFolder:
     def __init__(self, out: Path | None, started: datetime) -> None:
         self.path = out or _DEFAULT_PARENT
+        self._listing = threading.Lock()
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             if out is None:
                 self.path = _new_folder(self.path, f"{started:%Y-%m-%d_%H-%M-%S}")
             self._clear()
+            self.spool = Spool(self.path)
         except FileExistsError:
             raise InvalidInput(f"{self.path} is a file; give `--out` a folder.") from None
         except OSError as error:
             raise self._unwritable(error) from None
 
-    def write(self, name: str, content: str | bytes) -> None:
+    def write(self, name: str, content: str | bytes | Iterable[str]) -> None:
         """A reader sees the old file or the new one, never a part."""
-        data = content if isinstance(content, bytes) else content.encode(errors="replace")
         path = self.path / name
         partial = path.with_name(f".{path.name}.tapdeck-partial")
+        digest = hashlib.sha256()
         try:
-            with (self.path / LEDGER).open("a", encoding="ascii") as ledger:
-                ledger.write(json.dumps([name, _digest(data)]) + "\n")
             path.parent.mkdir(parents=True, exist_ok=True)
-            partial.write_bytes(data)
+            with partial.open("wb") as file:
+                for piece in [content] if isinstance(content, str | bytes) else content:
+                    data = piece if isinstance(piece, bytes) else piece.encode(errors="replace")
+                    digest.update(data)
+                    file.write(data)
+            with self._listing, (self.path / LEDGER).open("a", encoding="ascii") as ledger:
+                ledger.write(json.dumps([name, digest.hexdigest()]) + "\n")
             partial.replace(path)
         except OSError as error:
             with suppress(OSError):
@@ -95,9 +104,5 @@ def _new_folder(parent: Path, name: str) -> Path:
             return path
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
-
-
 def _holds(path: Path, digests: set[str]) -> bool:
-    return _digest(path.read_bytes()) in digests
+    return hashlib.sha256(path.read_bytes()).hexdigest() in digests

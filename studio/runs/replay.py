@@ -25,6 +25,9 @@ def replay(
     on_step: Callable[[PlayedStep], None] | None = None,
     on_bug: Callable[[Bug], None] | None = None,
     write: bool = True,
+    device: str | None = None,
+    earlier: Run | None = None,
+    player: Callable[..., Player] = Player,
 ) -> Run:
     """Without `write`, the caller writes the results, as it does once for a whole suite."""
 
@@ -33,8 +36,9 @@ def replay(
         if on_step is not None:
             on_step(step)
 
-    with results.running(session, macro.name, macro.path, on_bug, write) as run:
-        playback = Player(
+    run = results.start(session, macro.name, macro.path, on_bug, device=device, earlier=earlier)
+    with results.running(run, write):
+        playback = player(
             session,
             macro,
             params=params or {},
@@ -43,5 +47,8 @@ def replay(
             approver=approver,
             on_step=played,
         ).play()
-        run.finish(playback.status, playback.error, playback.cause, values=playback.values)
+        run.sent_risky |= playback.sent_risky
+        run.finish(
+            playback.status, playback.error, playback.cause, values=playback.values, flaky=playback.flaky
+        )
     return run

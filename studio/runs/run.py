@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from math import floor
@@ -15,17 +15,21 @@ from devices.session.options import DEFAULT_TIMEOUT
 from devices.session.secrets import REFERENCE
 from devices.session.session import Session
 from devices.session.transition import Transition
-from recordings.player import PlayedStep
+from recordings.player import PlayedStep, Repair
 from recordings.recorder import Recorder
 from studio.glitches.glitch import Glitch
 from studio.glitches.watch import GlitchWatch
 from studio.reports.pictures import SMALL
-from studio.reports.records import GlitchRecord, RunRecord, RunStatus, StepRecord
+from studio.reports.plain import counted
+from studio.reports.records import GlitchRecord, RepairRecord, RunRecord, RunStatus, StepRecord
 from studio.runs.bugs import Bug, BugShelf, Sighting
-from studio.runs.evidence import picture_after, picture_before, write_failure
+from studio.runs.evidence import picture_after, picture_before, write_attachments, write_failure
+from studio.runs.folder import ResultsFolder
 from studio.runs.scribe import Scribe
 
 _LOG_SECONDS = 15
+LONGEST_REPRO = 100
+"""How many steps a run that is not being recorded keeps for a bug's repro, each with its screens."""
 
 
 class Run:
@@ -34,33 +38,41 @@ class Run:
     def __init__(
         self,
         session: Session,
+        record: RunRecord,
+        *,
+        number: int,
+        folder: ResultsFolder,
         scribe: Scribe,
         shelf: BugShelf,
-        number: int,
-        name: str,
-        macro: Path | None,
         on_bug: Callable[[Bug], None] | None,
+        earlier: "Run | None",
+        is_recorded: bool,
     ) -> None:
         self.recorder = Recorder()
-        """Holds every step once the run has finished."""
+        """If the run is recorded, it holds every step once the run has finished."""
         self.cause: BaseException | None = None
         """The exception that ended the run, if one did."""
-        self._session, self._scribe, self._shelf = session, scribe, shelf
-        self._number, self._on_bug = number, on_bug
-        self._record = RunRecord(name, macro.as_posix() if macro else None, session.driver.info.serial)
+        self.earlier = earlier
+        """The attempt that this one follows."""
+        self.sent_risky = False
+        self.repairs: dict[Repair, set[str]] = {}
+        """Each with the text of the steps that needed it."""
+        self._session, self._record, self._number = session, record, number
+        self._folder, self._scribe, self._shelf = folder, scribe, shelf
+        self._on_bug, self._is_recorded = on_bug, is_recorded
         self._began = time.monotonic()
         self._watch = GlitchWatch()
         self._unrecorded: deque[Transition] = deque()
         """Held back while a silent tap awaits its verdict, since a repro must end with its glitch."""
-        self._sentences: list[str] = []
+        self._trail: deque[Transition] = deque(maxlen=None if is_recorded else LONGEST_REPRO)
+        self._forgotten = 0
         self._last: Transition | None = None
         self._sightings: list[Sighting] = []
         session.observers.append(self._observe)
 
     @property
     def status(self) -> RunStatus:
-        status = self._record.status
-        return "needs_review" if status == "passed" and self._sightings else status
+        return self.record.status
 
     @property
     def error(self) -> str | None:
@@ -77,23 +89,33 @@ class Run:
     @property
     def record(self) -> RunRecord:
         """The run so far, masked with every secret known by now."""
-        record, mask = self._record, self._session.secrets.mask
-        return replace(
-            record,
-            name=mask(record.name),
-            status=self.status,
+        own, mask = self._record, self._session.secrets.mask
+        before = self.earlier.record if self.earlier else None
+        record = replace(
+            own,
+            name=mask(own.name),
             error=self.error,
             answer=self.answer,
-            values={name: mask(value) for name, value in record.values.items()},
+            values={name: mask(value) for name, value in own.values.items()},
             steps=[
                 replace(s, step=mask(s.step), error=self._masked(s.error), notes=tuple(map(mask, s.notes)))
-                for s in record.steps
+                for s in own.steps
             ],
             glitches=[self._glitch_record(filed, count) for filed, count in self._counted_sightings()],
+            flaky=list(map(mask, own.flaky)),
+            attempts=[*before.attempts, replace(before, attempts=[])] if before else [],
         )
+        if record.status == "passed" and before is not None:
+            record.flaky.append(f"It passed only on attempt {len(record.tries)}. Before that: {before.error}")
+        if record.status == "passed" and record.concerns:
+            record.status = "needs_review"
+        return record
 
     def add_played(self, played: PlayedStep) -> None:
-        step = StepRecord(played.line, played.step, played.status, played.seconds, played.error)
+        step = StepRecord(played.line, played.step, played.status, played.seconds, played.error, played.notes)
+        if played.repair is not None:
+            step.repair = repair_record(played.repair)
+            self.repairs.setdefault(played.repair, set()).add(played.step)
         if played.source and (source := Path(played.source).as_posix()) != self._record.macro:
             step.source = source
         self._add(step, played.transition)
@@ -107,6 +129,7 @@ class Run:
         answer: str | None = None,
         tokens: int | None = None,
         values: dict[str, str] | None = None,
+        flaky: Iterable[str] = (),
     ) -> None:
         """Returns once every picture and bug is written."""
         with suppress(ValueError):
@@ -114,11 +137,18 @@ class Run:
         record, self.cause, self._last = self._record, cause, None
         record.status, record.error, record.answer, record.tokens = status, error, answer, tokens
         record.seconds, record.values = time.monotonic() - self._began, values or {}
+        record.flaky = list(flaky)
         self._report(self._watch.finish())
+        self._trail.clear()
+        self._scribe.close()
+
+    def catch_up(self) -> None:
+        """Wait for the pictures and bugs so far to be written."""
         self._scribe.catch_up()
 
     def _observe(self, transition: Transition) -> None:
         self._last = transition
+        self.sent_risky |= transition.sent and transition.risk is not None
         if self._record.macro is None:
             step = StepRecord(None, str(transition.action), transition.status, transition.seconds)
             self._add(replace(step, error=transition.error), transition)
@@ -130,21 +160,29 @@ class Run:
             last = glitch.evidence[-1]
             while any(last is step or last is step.first_tap for step in self._unrecorded):
                 self._record_next()
-            repro = self.recorder.repro(glitch.title, _patience(glitch))
+            repro = self._repro(glitch)
             phone, secrets = self._session.driver.info, self._session.secrets
             found_by = self._record.macro or self._record.name
-            sighting = Sighting(glitch, phone, secrets, found_by, list(self._sentences), repro)
+            sighting = Sighting(glitch, phone, secrets, found_by, _sentences(self._trail), repro)
             self._scribe.later(self._file, sighting)
         while self._unrecorded and not self._watch.is_waiting:
             self._record_next()
 
     def _record_next(self) -> None:
         step = self._unrecorded.popleft()
-        self.recorder.observe(step)
-        for done in (step.first_tap, step):
-            if done is not None and done.sent:
-                silence = ". Nothing happens." if done.answer == "silent" else "."
-                self._sentences.append(done.action.sentence(done.target) + silence)
+        if self._is_recorded:
+            self.recorder.observe(step)
+        self._forgotten += len(self._trail) == self._trail.maxlen
+        self._trail.append(step.without_pictures())
+
+    def _repro(self, glitch: Glitch) -> str:
+        recorder = self.recorder
+        if not self._is_recorded:
+            recorder = Recorder()
+            for step in self._trail:
+                recorder.observe(step)
+        remark = f"# The run began {counted(self._forgotten, 'step')} earlier.\n" if self._forgotten else ""
+        return remark + recorder.repro(glitch.title, _patience(glitch))
 
     def _file(self, sighting: Sighting) -> None:
         filed = self._shelf.file(sighting)
@@ -153,20 +191,27 @@ class Run:
             self._on_bug(self._shelf.bug_of(filed))
 
     def _add(self, step: StepRecord, transition: Transition | None) -> None:
+        step.started = max(0, time.monotonic() - self._began - step.seconds)
         self._record.steps.append(step)
+        place = f"run-{self._number}-step-{len(self._record.steps)}"
         if transition is not None:
-            step.notes = notes_on(transition)
-            self._scribe.later(_add_pictures, step, transition)
+            step.notes += notes_on(transition)
+            self._scribe.later(self._keep_pictures, step, f"files/{place}", transition)
         if step.status == "failed":
             # A step that never looked at the phone, such as an `assert`, failed on the last screen seen.
             log = list(transition.log) if transition else self._recent_log()
-            place = f"failures/run-{self._number}-step-{len(self._record.steps)}"
-            self._scribe.later(self._keep_failure, step, place, transition or self._last, log)
+            self._scribe.later(self._keep_failure, step, f"failures/{place}", transition or self._last, log)
+
+    def _keep_pictures(self, step: StepRecord, place: str, seen: Transition) -> None:
+        step.before = self._folder.spool.keep(picture_before(seen, SMALL))
+        if seen.picture_after is not seen.picture_before or seen.sent:
+            step.after = self._folder.spool.keep(picture_after(seen, SMALL))
+        step.attachments = write_attachments(self._folder, place, seen)
 
     def _keep_failure(self, step: StepRecord, place: str, seen: Transition | None, log: list[str]) -> None:
-        step.files = write_failure(self._scribe.folder, place, seen, log, self._session.secrets)
+        step.files = write_failure(self._folder, place, seen, log, self._session.secrets)
         if seen is not None and not (step.before or step.after):
-            step.after = picture_after(seen, SMALL)
+            step.after = self._folder.spool.keep(picture_after(seen, SMALL))
 
     def _recent_log(self) -> list[str]:
         with suppress(TapdeckError):
@@ -196,6 +241,10 @@ class Run:
         return text and self._session.secrets.mask(text)
 
 
+def repair_record(repair: Repair) -> RepairRecord:
+    return RepairRecord(Path(repair.source).as_posix(), repair.line, str(repair.old), str(repair.new))
+
+
 def notes_on(step: Transition) -> tuple[str, ...]:
     """What a reader should know of a step, beyond its status."""
     notes = list(step.notes)
@@ -211,10 +260,13 @@ def notes_on(step: Transition) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def _add_pictures(step: StepRecord, transition: Transition) -> None:
-    step.before = picture_before(transition, SMALL)
-    if transition.picture_after is not transition.picture_before or transition.sent:
-        step.after = picture_after(transition, SMALL)
+def _sentences(steps: Iterable[Transition]) -> list[str]:
+    return [
+        done.action.sentence(done.target) + (". Nothing happens." if done.answer == "silent" else ".")
+        for step in steps
+        for done in (step.first_tap, step)
+        if done is not None and done.sent
+    ]
 
 
 def _patience(glitch: Glitch) -> float:

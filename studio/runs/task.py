@@ -33,7 +33,8 @@ def do_task(
             run.recorder.hint(answer)
         return answer
 
-    with results.running(session, task, None, on_bug, write) as run:
+    run = results.start(session, task, on_bug=on_bug, is_recorded=True)
+    with results.running(run, write):
         run.recorder.hint(task)
         agent = Agent(session, endpoint, approver=approver, ask=asked, on_event=on_event, max_steps=max_steps)
         result = agent.run(task)

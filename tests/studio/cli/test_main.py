@@ -29,7 +29,7 @@ def test_version_as_a_module():
         (["run", ""], "the path is empty"),
         (["run", "a.yaml", "--set", "size"], "NAME=VALUE"),
         (["run", "a.yaml", "--allow", "all"], "glitches"),
-        (["run", "a.yaml", "--device", "demo", "--device", "demo-ios"], "once"),
+        (["tree", "--device", "demo", "--device", "demo-ios"], "once"),
         (["do", "x", "--max-steps", "0"], "whole number"),
         (["do", "x", "--allow"], "unrecognized"),
     ],

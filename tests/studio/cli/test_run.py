@@ -103,13 +103,13 @@ def test_no_phone_and_an_unauthorised_one(run, write, demo, tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="It sends a signal.")
-@pytest.mark.parametrize(("cut", "code"), [("unplug", 3), ("ctrl-c", 1)])
+@pytest.mark.parametrize(("cut", "code"), [("unplug", 3), ("SIGINT", 1), ("SIGTERM", 1)])
 def test_a_run_that_is_cut_short_keeps_its_steps(write, demo, tmp_path, cut, code):
     write("a.yaml", "{see: Never, timeout: 60}", "after: [press: home]")
     write("b.yaml", "see: Go")
     with started("run", ".", "--out", "out", cwd=tmp_path, env=phone_env(demo)) as process:
         eventually(lambda: "launch" in process.stderr.readline(), 60)
-        demo.faults.unplug() if cut == "unplug" else process.send_signal(signal.SIGINT)
+        demo.faults.unplug() if cut == "unplug" else process.send_signal(getattr(signal, cut))
         assert finished(process).code == code
     first, second = result_in(tmp_path / "out")["runs"]
     assert first["steps"][0]["status"] == "passed" and first["error"]

@@ -1,4 +1,6 @@
+import gc
 import json
+import weakref
 
 import pytest
 
@@ -80,6 +82,32 @@ def test_a_failed_step_keeps_its_evidence_and_no_file_keeps_a_secret(results):
     assert list(kept) == ["picture", "tree", "log"] and record["glitches"]
     assert read_dump(results.folder / kept["tree"]).labelled("Echo ${secret.PASSWORD}")
     assert not [p for p in results.folder.rglob("*.*") if p.is_file() and b"sw0rdfish" in p.read_bytes()]
+
+
+def test_a_steps_files_are_kept_and_shown(results, tmp_path):
+    with phone("android", [App(APP, "Flaw", form)]) as (_, driver), Session(driver) as session:
+        replay(session, macro_in(tmp_path, "screenshot: form, screenshot: form"), results)
+    [record] = json.loads((results.folder / "result.json").read_text())["runs"]
+    first, second = (step["attachments"]["form.png"] for step in record["steps"][1:])
+    assert first != second and (results.folder / second).read_bytes().startswith(b"\x89PNG")
+    assert results.report_path.read_text(encoding="utf-8").count('alt="form.png"') == 2
+
+
+def test_a_long_run_lets_go_of_its_screens_and_its_repro_says_so(results, tmp_path, monkeypatch):
+    monkeypatch.setattr("studio.runs.run.LONGEST_REPRO", 2)
+    screens, alive = [], []
+
+    def on_step(played):
+        screens.append(weakref.ref(played.transition.after))
+        results.runs[0].catch_up()
+        gc.collect()
+        alive.append(sum(screen() is not None for screen in screens))
+
+    typing = "".join(f"type: {{into: Title, text: n{n}}}, " for n in range(6))
+    with phone("android", [App(APP, "Flaw", form)]) as (_, driver), Session(driver) as session:
+        run = replay(session, macro_in(tmp_path, typing + "tap: Dead"), results, on_step=on_step)
+    assert len(alive) == 8 and max(alive) <= 5
+    assert (run.bugs[0].folder / "repro.yaml").read_text().startswith("# The run began 6 steps earlier.")
 
 
 def test_the_steps_so_far_are_written_after_an_unexpected_error(results, tmp_path):
