@@ -8,7 +8,6 @@ python3 dev.py uv ARGUMENTS       run uv itself
 
 from __future__ import annotations
 
-import ctypes
 import importlib.util
 import os
 import shutil
@@ -16,52 +15,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+from studio.doctor.qt_libraries import DISPLAY_LIBRARIES, QT_LIBRARIES, missing_packages
+
 ROOT = Path(__file__).resolve().parent
 TOOLS = ROOT / ".tools"
 
-# Each library that Qt links to, with the Debian or Ubuntu package that has it.
-QT_LIBRARIES = {
-    "libEGL.so.1": "libegl1",
-    "libGL.so.1": "libgl1",
-    "libglib-2.0.so.0": "libglib2.0-0",
-    "libdbus-1.so.3": "libdbus-1-3",
-    "libfontconfig.so.1": "libfontconfig1",
-    "libfreetype.so.6": "libfreetype6",
-    "libxkbcommon.so.0": "libxkbcommon0",
-    "libX11.so.6": "libx11-6",
-    "libbrotlidec.so.1": "libbrotli1",
-    "libgssapi_krb5.so.2": "libgssapi-krb5-2",
-}
-DISPLAY_LIBRARIES = {
-    "libX11-xcb.so.1": "libx11-xcb1",
-    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
-    "libxcb-cursor.so.0": "libxcb-cursor0",
-    "libxcb-icccm.so.4": "libxcb-icccm4",
-    "libxcb-image.so.0": "libxcb-image0",
-    "libxcb-keysyms.so.1": "libxcb-keysyms1",
-    "libxcb-randr.so.0": "libxcb-randr0",
-    "libxcb-render.so.0": "libxcb-render0",
-    "libxcb-render-util.so.0": "libxcb-render-util0",
-    "libxcb-shape.so.0": "libxcb-shape0",
-    "libxcb-shm.so.0": "libxcb-shm0",
-    "libxcb-sync.so.1": "libxcb-sync1",
-    "libxcb-util.so.1": "libxcb-util1",
-    "libxcb-xfixes.so.0": "libxcb-xfixes0",
-    "libxcb-xkb.so.1": "libxcb-xkb1",
-}
 IS_LINUX = sys.platform.startswith("linux")
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
-
-
-def can_load(library: str) -> bool:
-    try:
-        ctypes.CDLL(library)
-    except OSError:
-        return False
-    return True
 
 
 def install_system_packages(missing: dict[str, str]) -> None:
@@ -86,10 +49,7 @@ def install_system_packages(missing: dict[str, str]) -> None:
 
 def install_qt_libraries(libraries: dict[str, str]) -> None:
     if IS_LINUX:
-        missing = {library: package for library, package in libraries.items() if not can_load(library)}
-        if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
-            missing["a font"] = "fonts-dejavu-core"
-        install_system_packages(missing)
+        install_system_packages(missing_packages(libraries))
 
 
 def find_uv() -> str:

@@ -36,8 +36,8 @@ KEY_CODES: dict[Key, int] = {
     "delete": 67,
     "recents": 187,
 }
-# Longer than a frame, so that apps which poll for touches see it. The server's default is 100 ms.
-_TAP_SECONDS = 0.02
+# Next to no hold, like the phone's own `input tap`. The server's default is 100 ms.
+_TAP_SECONDS = 0.005
 # Android takes two taps as a double tap if 40 to 300 ms lie between them.
 _DOUBLE_TAP_GAP_SECONDS = 0.05
 _SWIPE_STEP_SECONDS = 0.005

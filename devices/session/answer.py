@@ -48,7 +48,7 @@ class AnswerWatch:
     def answered(self, frame: Frame) -> bool:
         if self._tree_answered(frame):
             return True
-        self.toast = self._watcher.driver.take_toast()
+        self.toast = self._watcher.take_toast()
         return self.toast is not None or (not self.closed_keyboard and self._picture_answered(frame))
 
     @property

@@ -112,17 +112,24 @@ def _wait(
 
 def _settle(step: Step, resting_layouts: Collection[int]) -> None:
     """`resting_layouts` are given only once `expect` has shown that the old page, familiar too, is gone."""
-    if resting_layouts:
-
-        def unsettled(screen: Screen) -> str | None:
-            assert step.frame is not None
-            step.frame.is_familiar = layout_of(screen) in resting_layouts
-            return None if step.is_still else "rest"
-
-        with suppress(TimedOut):
-            step.until(unsettled, LONGEST_SETTLING, eager=True)
-    else:
+    sent = step.input
+    if sent is None or not resting_layouts:
         step.settle(pictures=True)
+        return
+    asked: list[float] = []
+
+    def unsettled(screen: Screen) -> str | None:
+        assert step.frame is not None
+        step.frame.is_familiar = layout_of(screen) in resting_layouts
+        asked.append(step.frame.asked - sent.at)
+        if step.frame.is_familiar:
+            step.frame.moving = set()
+            if len(asked) > 1:
+                step.watcher.rhythm.learn(*asked[-2:])
+        return None if step.is_still else "rest"
+
+    with suppress(TimedOut):
+        step.until(unsettled, LONGEST_SETTLING, input_at=sent.at)
 
 
 def _error(step: Step, outcome: Outcome, timed_out: bool, is_readable: bool) -> str | None:

@@ -39,7 +39,7 @@ class Record:
         # The phone may be gone by now, and that must not cost the step its record.
         with suppress(TapdeckError):
             if end is not None:
-                toast = toast or (step.driver.take_toast() if step.input else None)
+                toast = toast or (self._watcher.take_toast() if step.input else None)
                 shot = self._watcher.picture_of(end)
                 if failed or outcome.answer == "silent" or step.mismatch is not None:
                     log = step.driver.log(step.options.timeout + step.elapsed + _LOG_SECONDS)

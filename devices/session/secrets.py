@@ -45,12 +45,15 @@ class Secrets:
 
     def adopt(self, value: str, field: Element) -> None:
         """Treat what is typed into a password field as a secret, named after that field."""
-        if not value or value in self._names:
-            return
+        if value and value not in self._names:
+            self.add(self.name_for(field), value)
+
+    def name_for(self, field: Element) -> str:
+        """One that no secret has yet."""
         words = re.findall("[A-Z]+", (field.hint or field.description or field.id).upper())
         stem = "_".join(words) if 0 < len(words) <= 3 else "PASSWORD"
         names = (stem if count == 1 else f"{stem}_{count}" for count in range(1, len(self.values) + 2))
-        self.add(next(name for name in names if name not in self.values), value)
+        return next(name for name in names if name not in self.values)
 
     def mask(self, text: str) -> str:
         """The text with `${secret.NAME}` in place of each value."""

@@ -111,6 +111,11 @@ class Session:
         self._publish(transition)
         return transition
 
+    def publish_outside(self, transition: Transition) -> None:
+        """Tell the observers of an input that went to the phone by another way, as a live touch does."""
+        self._watcher.forget()
+        self._publish(transition)
+
     def _complete(self, action: Action, options: Options, approver: Approver | None) -> Transition:
         transition = self._attempt(action, options, approver)
         if isinstance(transition, Action):

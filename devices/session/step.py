@@ -163,7 +163,7 @@ class Step:
         waiting_for: Callable[[Screen], str | None],
         timeout: float | None = None,
         pictures: bool = False,
-        eager: bool = False,
+        input_at: float | None = None,
     ) -> None:
         """Look until `waiting_for` names nothing. If time runs out, the error says what it last named."""
         timeout = self.options.timeout if timeout is None else timeout
@@ -173,7 +173,7 @@ class Step:
             waited = time.monotonic() - began
             try:
                 if looks or frame is None or frame.age > self._freshness:
-                    frame = self.watcher.look(waited, pictures and waited < LONGEST_SETTLING, eager)
+                    frame = self.watcher.look(waited, pictures and waited < LONGEST_SETTLING, input_at)
                 self.frame = frame
                 # What is behind a dialog proves nothing, but a banner matters only if the step is held up.
                 is_prompted = self.check_interruptions(modal_only=True)
@@ -256,8 +256,7 @@ class Step:
         frame = self._current()
         self._mark_start()
         picture = self.watcher.picture_of(frame) if needs_answer else None
-        with suppress(CaptureFailed):
-            self.driver.take_toast()
+        self.watcher.clear_toast()
         if not (self.aimed and self._outruns_picture(frame)):
             self.watcher.finish_pictures()
         self.watcher.pause()

@@ -29,6 +29,8 @@ class Transition:
     """It failed with nothing sent, because its target never appeared."""
     repaired_from: Selector | None = None
     """The selector that found nothing, if `action` has another in its place."""
+    needs_look: bool = False
+    """It was done by hand, and no tree proves its target or its text. The action stops a replay."""
     withdrawn: bool = False
     """It failed with nothing sent, because the screen is no longer the one that it was chosen for."""
     before: Screen | None = None

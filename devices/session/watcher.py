@@ -3,6 +3,7 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
 
 from devices.driver import Driver
@@ -11,6 +12,7 @@ from devices.screen.changes import Slot, changed_slots
 from devices.screen.model import Screen
 from devices.session.picture import Shot
 from devices.session.restless import Restlessness
+from devices.session.rhythm import Rhythm
 
 _GAP = 0.02
 """Seconds between captures: over one display frame, so that two which agree show something at rest."""
@@ -24,6 +26,7 @@ _RECENT = 3.0
 @dataclass
 class Frame:
     screen: Screen
+    asked: float
     taken: float
     previous: Screen | None
     """The capture before this one, unless an input came between."""
@@ -43,12 +46,13 @@ class Watcher:
         self.driver = driver
         self.stopping = threading.Event()
         self.restlessness = Restlessness()
+        self.rhythm = Rhythm()
         self.frame: Frame | None = None
         """The newest capture since the last input."""
         self._camera = ThreadPoolExecutor(1, thread_name_prefix="tapdeck-pictures")
         self._picture: Shot | None = None
         self._picture_asked = 0.0
-        self._asked = self._answered = 0.0
+        self.asked = self._answered = self._toast_taken = 0.0
 
     def pause(self, seconds: float = 0) -> None:
         if self.stopping.wait(max(0, seconds)):
@@ -63,20 +67,27 @@ class Watcher:
         if self.frame is not None:
             self.frame.taken -= FRESH
 
-    def look(self, waited: float = 0, with_picture: bool = False, eager: bool = False) -> Frame:
-        """A new capture. The longer the caller has `waited`, the less often the phone is asked."""
+    def look(self, waited: float = 0, with_picture: bool = False, input_at: float | None = None) -> Frame:
+        """A new capture. The longer the caller has `waited`, the less often the phone is asked.
+
+        `input_at` is given by a caller that will know the end of that input's transition at first sight.
+        """
         # What changed since an old capture is not what is moving now.
         last = self.frame if self.frame and self.frame.age < _RECENT else None
         gap = min(_SLOWEST_GAP, _GAP + waited / 30)
-        # While a slow phone is in motion, asking again at once catches the end soonest. But two captures so
+        # Asking a slow phone again with no gap catches the end of a transition soonest. But two captures so
         # close together cannot show that anything is at rest.
-        is_hasty = eager and last is not None and bool(last.moving) and self._answered - self._asked > gap
-        self.pause(self._answered + gap - time.monotonic() if last and not is_hasty else 0)
+        capture_seconds, is_hasty = self._answered - self.asked, False
+        if input_at is not None and last is not None and last.moving and capture_seconds > gap:
+            is_hasty = True
+            self.pause(self.rhythm.delay(time.monotonic() - input_at, capture_seconds))
+        else:
+            self.pause(self._answered + gap - time.monotonic() if last else 0)
         picture = last.picture if last and time.monotonic() - self._picture_asked < _PICTURE_LIFE else None
         fresh_picture = with_picture and (self._picture is None or self._picture.done())
         if fresh_picture and (picture is None or last is None or last.moving):
             picture = self.take_picture()
-        self._asked = time.monotonic()
+        self.asked = time.monotonic()
         try:
             screen = self.driver.screen()
         except CaptureFailed:
@@ -94,7 +105,12 @@ class Watcher:
         ):
             picture = None
         self.frame = Frame(
-            screen, self._answered, last.screen if last and not is_hasty else None, moving, picture
+            screen,
+            self.asked,
+            self._answered,
+            last.screen if last and not is_hasty else None,
+            moving,
+            picture,
         )
         return self.frame
 
@@ -106,6 +122,16 @@ class Watcher:
         if previous is None or previous.keyboard != frame.screen.keyboard:
             return False
         return not self._in_motion(previous, frame.screen, frame.moving)
+
+    def take_toast(self) -> str | None:
+        self._toast_taken = time.monotonic()
+        return self.driver.take_toast()
+
+    def clear_toast(self) -> None:
+        """So that an old one cannot pass for the answer to the next input."""
+        if time.monotonic() - self._toast_taken > _GAP:
+            with suppress(CaptureFailed):
+                self.take_toast()
 
     def take_picture(self) -> Shot:
         self._picture_asked = time.monotonic()

@@ -3,11 +3,12 @@
 The app answers 150 ms after the finger lifts and then slides for 250 ms. The phone, served from another
 process, needs 60 ms for a tree and 80 ms for a screenshot, each sampled when it is asked for.
 
-Run: uv run python -m tests.benchmarks.replay
+Run: uv run python -m tests.benchmarks.replay [SECONDS_TO_ANSWER]
 """
 
 import multiprocessing
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -28,7 +29,7 @@ from studio.runs.replay import replay
 from studio.runs.results import Results
 
 APP = "com.example.tour"
-ANSWER, SLIDE = 0.15, 0.25
+ANSWER, SLIDE = float(sys.argv[1]) if sys.argv[1:] else 0.15, 0.25
 LATENCY = {"tree": 0.06, "picture": 0.08}
 CITIES = """Oslo Lima Cairo Tokyo Paris Quito Accra Delhi Rome Perth Sofia Hanoi Dakar Kyiv Bern Doha Riga
 Suva Lagos Seoul Porto""".split()  # noqa: SIM905
@@ -65,6 +66,8 @@ def main():
     host, port, serial = ours.recv()
     labels = [f"Go to {name}" for name in CITIES[1:]]
 
+    driver = AndroidDriver(AdbServer(host, port), serial)
+
     def checked(seconds):
         ours.send(True)
         assert ours.recv() == labels, "each button must be tapped once"
@@ -72,7 +75,7 @@ def main():
 
     with (
         tempfile.TemporaryDirectory() as folder,
-        Session(AndroidDriver(AdbServer(host, port), serial)) as session,
+        Session(driver) as session,
     ):
         recorder, recorded, bare = Recorder(), Path(folder, "tour.yaml"), Path(folder, "bare.yaml")
         recorder.observe(session.perform(Launch(app=APP)))
@@ -85,6 +88,8 @@ def main():
         side_path(bare).unlink()
 
         def tapdeck(path):
+            # Each run starts as a new process would, knowing nothing of the phone's rhythm.
+            session = Session(driver)
             ends, results = [], Results(Path(folder, "out"))
             run = replay(session, load_macro(path), results, on_step=lambda _: ends.append(time.monotonic()))
             results.close()

@@ -110,7 +110,7 @@ def test_a_tap_is_one_short_request_with_no_delays(demo, monkeypatch):
     with wiretapped(demo) as (driver, sent):
         sent.clear()
         driver.tap(Point(10.6, 2000))
-        assert len(sent) == 1 and calls(sent) == [("click", 11, 2000, 20)]
+        assert len(sent) == 1 and calls(sent) == [("click", 11, 2000, 5)]
     monkeypatch.setattr(adbutils._adb, "time", None)
     with adb.AdbServer(demo.host, demo.port).make_connection() as connection:
         assert connection.conn.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
