@@ -1,4 +1,4 @@
-"""Asking for a macro's file, without nesting the event loop."""
+"""Asking for a file, without nesting the event loop."""
 
 from pathlib import Path
 
@@ -14,16 +14,31 @@ async def macro_to_open(parent: QWidget) -> Path | None:
 
 
 async def macro_to_save(parent: QWidget, suggestion: str) -> Path | None:
+    return await _to_save(_dialog(parent, "Save as macro"), "yaml", suggestion)
+
+
+async def _to_save(dialog: QFileDialog, suffix: str, suggestion: str) -> Path | None:
     """The dialog itself asks before it returns a file that exists."""
-    dialog = _dialog(parent, "Save as macro")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix("yaml")
+    dialog.setDefaultSuffix(suffix)
     dialog.selectFile(suggestion)
     return await _chosen(dialog)
 
 
-def _dialog(parent: QWidget, title: str) -> QFileDialog:
-    return QFileDialog(parent, title, str(Path.cwd()), "Macros (*.yaml *.yml)")
+async def screen_to_open(parent: QWidget) -> Path | None:
+    dialog = _dialog(parent, "Open a screen", "Saved screens and dumps (*.tapdeck *.xml *.json)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return await _chosen(dialog)
+
+
+async def screen_to_save(parent: QWidget, suggestion: str) -> Path | None:
+    return await _to_save(
+        _dialog(parent, "Save this screen", "Saved screens (*.tapdeck)"), "tapdeck", suggestion
+    )
+
+
+def _dialog(parent: QWidget, title: str, kinds: str = "Macros (*.yaml *.yml)") -> QFileDialog:
+    return QFileDialog(parent, title, str(Path.cwd()), kinds)
 
 
 async def _chosen(dialog: QFileDialog) -> Path | None:

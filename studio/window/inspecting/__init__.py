@@ -1,0 +1,1 @@
+"""The inspector: listing a screen, searching it, and freezing it."""
