@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any, cast
 
-from devices.discovery import list_phones
+from devices.discovery import REMOTE, list_phones, remote_parts
 from devices.driver import Driver
 from devices.errors import InvalidInput, PhoneUnreachable
 from devices.screen.model import Platform
@@ -16,8 +16,6 @@ DEMO_PHONES: dict[str, Platform] = {"demo": "android", "demo-ios": "ios"}
 _UDID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{8}-[0-9a-f]{16}", re.IGNORECASE)
 _SIMULATOR = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _LONGEST_NAME = 1000
-_REMOTE = "adb://"
-_REMOTE_PARTS = re.compile(r"adb://(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+)):([0-9]{1,5})(?:/(.*))?")
 
 
 def connect(device: str | None) -> Driver:
@@ -34,7 +32,7 @@ def connect(device: str | None) -> Driver:
         raise InvalidInput("That is not the name of a phone; run `tapdeck devices` to see the choices.")
     if name in DEMO_PHONES:
         return cast(Driver, _DemoDriver(name))
-    if name.startswith(_REMOTE):
+    if name.startswith(REMOTE):
         return _remote(name)
     if "://" in name or _UDID.fullmatch(name):
         return _ios(name)
@@ -48,9 +46,9 @@ def connect(device: str | None) -> Driver:
 
 def phones_at(name: str) -> list[str]:
     """For `adb://HOST:PORT`, each phone of that server. Any other name stands for one phone."""
-    if not name.startswith(_REMOTE):
+    if not name.startswith(REMOTE):
         return [name]
-    address, serial = _remote_parts(name)
+    address, serial = remote_parts(name)
     if serial:
         return [name]
     from devices.android.adb import AdbServer
@@ -67,17 +65,10 @@ def _remote(name: str) -> Driver:
     first, *others = names = phones_at(name)
     if others:
         raise InvalidInput(f"That adb server has several phones; choose one: {', '.join(names)}.")
-    address, serial = _remote_parts(first)
+    address, serial = remote_parts(first)
     driver = AndroidDriver(AdbServer(*address), serial)
     driver.info = replace(driver.info, serial=first)
     return driver
-
-
-def _remote_parts(name: str) -> tuple[tuple[str, int], str]:
-    parts = _REMOTE_PARTS.fullmatch(name)
-    if parts is None or not 0 < int(parts[3]) < 65536:
-        raise InvalidInput(f"{quoted(name)} is not an adb server's address; write adb://HOST:PORT/SERIAL.")
-    return (parts[1] or parts[2], int(parts[3])), parts[4] or ""
 
 
 def _only_phone() -> Driver:

@@ -1,10 +1,15 @@
 """The phones attached to this computer."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-from devices.errors import PhoneUnreachable
+from devices.errors import InvalidInput, PhoneUnreachable
 from devices.screen.model import Platform
+from devices.screen.text import quoted
+
+REMOTE = "adb://"
+_REMOTE_PARTS = re.compile(r"adb://(?:\[([0-9a-fA-F:.]+)\]|([\w.-]+)):([0-9]{1,5})(?:/(.*))?")
 
 
 @dataclass(frozen=True)
@@ -29,13 +34,28 @@ def list_phones() -> list[Listed]:
     return phones
 
 
-def android_phones() -> list[Listed]:
+def remote_parts(name: str) -> tuple[tuple[str, int], str]:
+    parts = _REMOTE_PARTS.fullmatch(name)
+    if parts is None or not 0 < int(parts[3]) < 65536:
+        raise InvalidInput(f"{quoted(name)} is not an adb server's address; write adb://HOST:PORT/SERIAL.")
+    return (parts[1] or parts[2], int(parts[3])), parts[4] or ""
+
+
+def android_phones(remote: str | None = None) -> list[Listed]:
+    """Those of the usual adb server, or of the one at `adb://HOST:PORT`."""
     from devices.android.adb import AdbServer
     from devices.android.states import problem_in_state
 
+    server = AdbServer(*remote_parts(remote)[0]) if remote else AdbServer.from_environment()
     return [
-        Listed(serial, "android", model, state, problem_in_state(serial, state))
-        for serial, state, model in AdbServer.from_environment().attached()
+        Listed(
+            f"{remote}/{serial}" if remote else serial,
+            "android",
+            model,
+            state,
+            problem_in_state(serial, state),
+        )
+        for serial, state, model in server.attached()
     ]
 
 

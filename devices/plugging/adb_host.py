@@ -3,13 +3,14 @@
 import socket
 
 from devices.android.adb import _WIRE_ERRORS, AdbServer, adbutils  # type: ignore[attr-defined]
+from devices.discovery import remote_parts
 
 _GREETING_SECONDS = 3
 
 
-def events() -> socket.socket:
+def events(remote: str | None = None) -> socket.socket:
     """A stream that brings bytes whenever a phone comes, goes or changes its state."""
-    server = AdbServer.from_environment()
+    server = AdbServer(*remote_parts(remote)[0]) if remote else AdbServer.from_environment()
     connection = server.make_connection(_GREETING_SECONDS)
     try:
         connection.send_command("host:track-devices")

@@ -4,6 +4,7 @@ import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Self
 
 from devices.discovery import Listed, android_phones, iphones
@@ -28,7 +29,8 @@ class PhoneWatcher:
         self._on_change = on_change
         self._lock = threading.RLock()
         self._closed = threading.Event()
-        self._streams: set[socket.socket] = set()
+        self._streams: dict[Lister, socket.socket] = {}
+        self._remotes: dict[str, Lister] = {}
         self._found: dict[Lister, list[Listed] | None] = {
             android_phones: None,
             iphones: None,
@@ -43,13 +45,24 @@ class PhoneWatcher:
         """Returns at once. Nothing announces a simulator, so call it when the list is about to be read."""
         _in_background(lambda: self._update(booted_simulators, booted_simulators()))
 
+    def follow_servers(self, remotes: list[str]) -> None:
+        """Also list the phones of these adb servers, each given as `adb://HOST:PORT`, and of no others."""
+        with self._lock:
+            for remote in self._remotes.keys() - remotes:
+                self._update(lister := self._remotes.pop(remote), [])
+                del self._found[lister]
+                self._hang_up(lister)
+            for remote in [remote for remote in remotes if remote not in self._remotes]:
+                lister = self._remotes[remote] = partial(android_phones, remote)
+                self._found[lister] = []
+                _in_background(partial(self._follow, partial(_adb_events, remote), lister))
+
     def close(self) -> None:
         """Once it returns, `on_change` is not called again."""
         with self._lock:
             self._closed.set()
-            for stream in self._streams:
-                with suppress(OSError):
-                    stream.shutdown(socket.SHUT_RDWR)
+            for lister in self._streams:
+                self._hang_up(lister)
 
     def __enter__(self) -> Self:
         return self
@@ -57,12 +70,16 @@ class PhoneWatcher:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _hang_up(self, lister: Lister) -> None:
+        with suppress(OSError, KeyError):
+            self._streams[lister].shutdown(socket.SHUT_RDWR)
+
     def _follow(self, subscribe: Callable[[], socket.socket], lister: Lister) -> None:
         delay = _FIRST_RETRY_SECONDS
-        while True:
+        while lister in self._found:
             with suppress(TapdeckError, OSError), subscribe() as stream:
                 self._listen(stream, lister)
-            if self._found[lister]:
+            if self._found.get(lister):
                 delay = _FIRST_RETRY_SECONDS
             self._update(lister, [])
             if self._closed.wait(delay):
@@ -72,18 +89,20 @@ class PhoneWatcher:
     def _listen(self, stream: socket.socket, lister: Lister) -> None:
         _wait_for_ever(stream)
         with self._lock:
-            self._streams.add(stream)
+            self._streams[lister] = stream
         try:
-            while not self._closed.is_set():
+            while lister in self._found and not self._closed.is_set():
                 self._update(lister, lister())
                 if not stream.recv(1 << 16):
                     return
         finally:
             with self._lock:
-                self._streams.remove(stream)
+                del self._streams[lister]
 
     def _update(self, lister: Lister, found: list[Listed]) -> None:
         with self._lock:
+            if lister not in self._found:
+                return
             self._found[lister] = found
             phones = [phone for some in self._found.values() for phone in some or ()]
             # "No phones" is news only once both servers have been asked.
@@ -107,10 +126,10 @@ def _wait_for_ever(stream: socket.socket) -> None:
                 stream.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
-def _adb_events() -> socket.socket:
+def _adb_events(remote: str | None = None) -> socket.socket:
     from devices.plugging.adb_host import events
 
-    return events()
+    return events(remote)
 
 
 def _usbmux_events() -> socket.socket:

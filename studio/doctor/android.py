@@ -10,7 +10,7 @@ from devices.android.adb import AdbPhone, AdbServer, NoReply, adbutils  # type: 
 from devices.android.automator import INPUT_REFUSED
 from devices.android.driver import AndroidDriver
 from devices.connect import connect
-from devices.discovery import Listed
+from devices.discovery import REMOTE, Listed, remote_parts
 from devices.errors import PhoneUnreachable, TapdeckError
 from studio.doctor.check import Check, for_this_system, from_sentence
 
@@ -71,8 +71,10 @@ def check_android(phone: Listed) -> Iterator[Check]:
 
 
 def _check_properties(serial: str) -> Iterator[Check]:
+    address, serial = remote_parts(serial) if serial.startswith(REMOTE) else (None, serial)
+    server = AdbServer(*address) if address else AdbServer.from_environment()
     try:
-        listing = AdbPhone(AdbServer.from_environment(), serial, _SECONDS).shell(["getprop"])
+        listing = AdbPhone(server, serial, _SECONDS).shell(["getprop"])
     except NoReply:
         raise PhoneUnreachable(f"{serial} does not answer; plug it in again or restart it.") from None
     rows = (line.strip()[1:-1].partition("]: [") for line in listing.splitlines())

@@ -10,7 +10,7 @@ from functools import partial
 from typing import cast
 
 from devices.connect import _SIMULATOR, _UDID, DEMO_PHONES, connect
-from devices.discovery import Listed, list_phones
+from devices.discovery import REMOTE, Listed, android_phones, list_phones, remote_parts
 from devices.errors import InvalidInput, TapdeckError
 from devices.ios.agent import Agent
 from devices.ios.driver import IosDriver
@@ -32,7 +32,9 @@ def run_checks(device: str | None = None, phone_only: bool = False, seconds: flo
     job = partial(_Job, deadline=time.monotonic() + seconds)
     others = {"Qt": computer.check_qt, "Keyring": computer.check_keyring, "Model": computer.check_model}
     last = [] if phone_only else [job(*other) for other in others.items()]
-    if name and (name in DEMO_PHONES or "://" in name):
+    if name and name.startswith(REMOTE):
+        first = [job("adb server", partial(_check_remote, name))]
+    elif name and (name in DEMO_PHONES or "://" in name):
         check = _check_demo if name in DEMO_PHONES else ios.check_agent
         first = [job("Phone", partial(check, name), name)]
     else:
@@ -80,7 +82,9 @@ def _name_of(device: str | None) -> str | None:
         return os.environ.get("ANDROID_SERIAL", "").strip() or None
     if not (name := device.strip()) or not name.isprintable():
         raise InvalidInput("That is not the name of a phone; run `tapdeck devices` to see the choices.")
-    if "://" in name:
+    if name.startswith(REMOTE):
+        remote_parts(name)
+    elif "://" in name:
         # Refuses a URL with a password in it before any check repeats that.
         Agent(name, 0)
     return name
@@ -101,6 +105,17 @@ def _check_adb_server(is_needed: bool) -> Iterator[Check]:
         yield from android.check_adb_server()
     except TapdeckError as error:
         yield from_sentence("adb server", error, "failed" if is_needed or not list_phones() else "warning")
+
+
+def _check_remote(name: str) -> Iterator[Check]:
+    serial = remote_parts(name)[1]
+    server = name.removesuffix(serial).rstrip("/")
+    phones = [phone for phone in android_phones(server) if not serial or phone.serial == name]
+    yield Check("adb server", "passed", f"It answers at {server}.")
+    if not phones:
+        yield Check("Phone", "failed", "That server does not list it.", "Plug it in there, and unlock it.")
+    for phone in phones:
+        yield from (replace(check, phone=phone.serial) for check in android.check_android(phone))
 
 
 def _check_listed(name: str | None, job: Callable[..., _Job]) -> Iterator[Check]:
