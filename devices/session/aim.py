@@ -39,6 +39,9 @@ def aim_at(frame: Frame, match: Match, selector: Selector, purpose: Purpose) -> 
     if not frame.is_familiar and element.box not in [other.element.box for other in earlier]:
         return Obstacle(f"{name} to stop moving")
     if match.point is not None:
+        for cover in covers_of(screen, element) if selector.at else ():
+            if cover.box.holds(match.point):
+                return Obstacle(f"that part of {name} to be uncovered by {cover.name}", cover.is_keyboard)
         on_keys = element.window.layer is Layer.KEYBOARD
         return Obstacle("the keyboard to leave that point", True) if on_keys else Aim(match, match.point)
     # The label itself is the surest place in a control; failing that, any free part of the control will do.

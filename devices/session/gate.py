@@ -14,8 +14,8 @@ from devices.session.step import Step, Withdrawn
 _CLOCK = re.compile(r"\d:\d\d|\d ?s(ec(ond)?s?)?\b")
 
 
-def risk_of(action: Action, step: Step, secrets: Secrets) -> str | None:
-    options, target = step.options, step.target
+def risk_of(action: Action, step: Step) -> str | None:
+    options, target, secrets = step.options, step.target, step.secrets
     risk = action.risk(step.screen, target)
     if options.chosen_on is not None:
         into_password = action.verb == "type" and target is not None and target.subject.password
@@ -26,9 +26,9 @@ def risk_of(action: Action, step: Step, secrets: Secrets) -> str | None:
     return " ".join(dict.fromkeys(filter(None, (options.risky, risk)))) or None
 
 
-def require_same_page(action: Action, step: Step, secrets: Secrets, exactly: bool) -> None:
+def require_same_page(action: Action, step: Step, exactly: bool) -> None:
     """Withdraw a step that would no longer mean what it meant on the screen where it was chosen."""
-    chosen_on, selector = step.options.chosen_on, action.selector
+    chosen_on, selector, secrets = step.options.chosen_on, action.selector, step.secrets
     if chosen_on is None or action.verb in ("launch", "open_url"):
         return
     now = secrets.mask_screen(step.screen)

@@ -11,8 +11,9 @@ from devices.selectors.matching import find
 from devices.session.aim import name_of, nearest_labels
 from devices.session.answer import AnswerWatch
 from devices.session.interruptions import Interrupted, Interruption
-from devices.session.step import LONGEST_SETTLING, Step, TimedOut
+from devices.session.step import Step
 from devices.session.transition import Answer
+from devices.session.waiting import LONGEST_SETTLING, TimedOut
 
 _MOST_FAILED_LOOKS = 0.25
 """With a larger share of captures missing, an answer may have come and gone unseen."""

@@ -88,7 +88,7 @@ class Session:
     def sees(self, selector: Selector, wait: float = 0) -> bool:
         """Whether it is on the screen once that has settled and loaded, or appears within `wait` seconds."""
         options = Options(timeout=max(wait, _PLAIN.timeout), optional_wait=wait)
-        step = Step(self._watcher, self.secrets, options, self.interruptions, selector)
+        step = Step(self._watcher, self.secrets, options, self.interruptions, [selector])
 
         def seek() -> None:
             step.settle()
@@ -147,7 +147,8 @@ class Session:
         self, action: Action, options: Options, approver: Approver | None, first_tap: Transition | None = None
     ) -> Transition | Action:
         """Returns an action if the user edited the proposal."""
-        step = Step(self._watcher, self.secrets, options, self.interruptions, action.selector)
+        wanted = [action.selector] if action.selector else []
+        step = Step(self._watcher, self.secrets, options, self.interruptions, wanted)
         began, risk, outcome = time.monotonic(), None, Outcome()
 
         def ended(error: Exception | str | None = None, skipped: bool = False) -> Transition:
@@ -233,18 +234,18 @@ class Session:
         selector = action.selector
         if step.options.chosen_on is not None:
             step.settle()
-            require_same_page(action, step, self.secrets, exactly=strict)
+            require_same_page(action, step, exactly=strict)
         if selector is not None and action.aims:
             if ready:
                 step.take_aim(selector, action.aims)
             else:
                 step.locate(selector, action.aims)
-        risk = risk_of(action, step, self.secrets)
+        risk = risk_of(action, step)
         if risk and ready and step.frame and step.frame.is_familiar:
             # No short cut is taken before an input that cannot be undone.
             step.frame.is_familiar = False
             return self._assess(action, step, ready, strict)
-        require_same_page(action, step, self.secrets, exactly=strict or risk is not None)
+        require_same_page(action, step, exactly=strict or risk is not None)
         return risk and self.secrets.mask(risk)
 
     def _ask(self, approver: Approver, action: Action, step: Step, risk: str | None) -> Decision:
