@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Where files are cached, and writing one whole or not at all."""
 
 import os
 import shutil
@@ -8,6 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from devices.errors import InvalidInput
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("TAPDECK_CACHE_DIR") or user_cache_path("tapdeck", appauthor=False))
 
 
 def write_whole(path: Path, content: bytes, last_check: Callable[[], None] = lambda: None) -> None:

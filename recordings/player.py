@@ -111,11 +111,7 @@ class Player:
         cause: TapdeckError | None = None
         supplies = self._outer.supplies
         try:
-            check_run(self._macro, self._params, self._outer)
-            for name, value in supplies.secrets.items():
-                # Inside `matches` a value is escaped, and that form must be masked too.
-                self.session.secrets.add(name, re.escape(value))
-                self.session.secrets.add(name, value)
+            self.prepare(self._macro)
             self.session.pause()
             self.play_macro(self._macro, self._outer.enter(self._macro, self._params), _nothing)
         except (InvalidInput, Stopped) as refusal:
@@ -133,6 +129,14 @@ class Player:
             tuple(map(mask, self.flaky)),
             self.risky_sent > 0,
         )
+
+    def prepare(self, macro: Macro) -> None:
+        """Check it, and have its secrets masked from now on."""
+        check_run(macro, self._params, self._outer)
+        for name, value in self._outer.supplies.secrets.items():
+            # Inside `matches` a value is escaped, and that form must be masked too.
+            self.session.secrets.add(name, re.escape(value))
+            self.session.secrets.add(name, value)
 
     def play_macro(self, macro: Macro, scope: Scope, following: Following) -> None:
         session = self.session
@@ -159,9 +163,9 @@ class Player:
 
     def play_steps(self, steps: Sequence[Step], scope: Scope, following: Following) -> None:
         for number, step in enumerate(steps, 1):
-            after = partial(_need_of, steps[number], scope) if number < len(steps) else following
+            after = partial(need_of, steps[number], scope) if number < len(steps) else following
             try:
-                self._play_step(step, scope, after)
+                self.play_step(step, scope, after)
             except Ended:
                 self.skip(steps[number:])
                 raise
@@ -231,7 +235,7 @@ class Player:
             self._side_files[source] = read_side_file(Path(source)) if source else SideFile()
         return self._side_files[source]
 
-    def _play_step(self, step: Step, scope: Scope, following: Following) -> None:
+    def play_step(self, step: Step, scope: Scope, following: Following) -> None:
         self._began = time.monotonic()
         expect = None if isinstance(step, ActionStep) else step.settings.expect
         try:
@@ -275,7 +279,7 @@ def _repair_of(step: Step, transition: Transition) -> Repair | None:
     return Repair(step.source, step.line, old, Selector.model_validate(written))
 
 
-def _need_of(step: Step, scope: Scope) -> Selector | None:
+def need_of(step: Step, scope: Scope) -> Selector | None:
     try:
         return step.needs(scope)
     except InvalidInput:

@@ -67,16 +67,24 @@ def macro_files(paths: Sequence[Path]) -> list[Path]:
     return list(files.values())
 
 
+def contents_of(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The folders in it that may hold macros, and its own tests and sub-macros."""
+    _, folders, names = next(os.walk(folder), ("", [], []))
+    # Each bug report holds a macro that reproduces it, which is no part of the suite.
+    inner = (folder / name for name in sorted(folders) if name[0] != ".")
+    macros = (name for name in sorted(names) if name.lower().endswith((".yaml", ".yml")))
+    return (
+        [path for path in inner if not os.path.islink(path) and not os.path.lexists(path / RESULTS_MARK)],  # noqa: PTH114 (never raises)
+        [folder / name for name in macros if name[0] != "." and name != FILE_NAME],
+    )
+
+
 def macros_under(top: Path) -> list[Path]:
-    """Tests and sub-macros alike."""
-    found: list[Path] = []
-    for folder, folders, names in os.walk(top):
-        # Each bug report holds a macro that reproduces it, which is no part of the suite.
-        folders[:] = (
-            n for n in folders if n[0] != "." and not os.path.lexists(Path(folder, n, RESULTS_MARK))
-        )
-        macros = (name for name in names if name.lower().endswith((".yaml", ".yml")))
-        found += (Path(folder, name) for name in macros if name[0] != "." and name != FILE_NAME)
+    folders, found = contents_of(top)
+    for folder in folders:
+        inner, files = contents_of(folder)
+        folders += inner
+        found += files
     return sorted(found)
 
 

@@ -132,8 +132,11 @@ class Draft:
             last_line = span.line + self.text.count("\n", span.start, span.end)
             yield Placed(address, step, depth, span.line, last_line)
             for key, inner in step.blocks().items():
-                # `steps` may stand beside `repeat` or within it.
-                way = (key,) if key in value_at(data, address) else (step.verb, key)
+                # `steps` may stand beside the verb, within it, or be its whole value.
+                written = value_at(data, address)
+                way: Address = (key,) if key in written else (step.verb, key)
+                if key not in written and isinstance(written[step.verb], list):
+                    way = (step.verb,)
                 yield from self._placed(inner, (*address, *way), data, depth + 1)
 
 

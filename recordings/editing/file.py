@@ -57,12 +57,16 @@ class MacroFile:
             if self.data is not None and not os.access(self.path, os.W_OK):
                 raise InvalidInput(f"{self.path} is read-only; make it writable, or save a copy.")
 
-        try:
-            data = self._mark + self._with_endings(text).encode(self._encoding)
-        except UnicodeEncodeError:
-            raise InvalidInput("The text holds half of a character; take it out, and save again.") from None
+        data = self.encoded(text)
         write_whole(self.path, data, check)
         return MacroFile(self.path, data)
+
+    def encoded(self, text: str) -> bytes:
+        """With this file's encoding and line endings."""
+        try:
+            return self._mark + self._with_endings(text).encode(self._encoding)
+        except UnicodeEncodeError:
+            raise InvalidInput("The text holds half of a character; take it out, and save again.") from None
 
     @property
     def _mark(self) -> bytes:

@@ -10,9 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_cache_path
-
 from devices.errors import Unreachable
+from devices.files import cache_folder
 from devices.video.source import Unavailable
 
 _MAJORS = (3, 4)
@@ -94,8 +93,7 @@ def download(release: Release = RELEASE) -> None:
 
 
 def _cached(release: Release) -> Path:
-    folder = os.environ.get("TAPDECK_CACHE_DIR") or user_cache_path("tapdeck", appauthor=False)
-    return Path(folder, f"scrcpy-server-v{release.version}")
+    return Path(cache_folder(), f"scrcpy-server-v{release.version}")
 
 
 def _installed() -> Jar:
