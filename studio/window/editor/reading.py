@@ -1,0 +1,75 @@
+"""What the editor makes of a text: its steps and what is wrong with it. For any thread."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from devices.errors import InvalidInput
+from recordings.editing.draft import Draft, Placed
+from recordings.editing.identity import signature
+from recordings.loading import load_macro
+from recordings.preflight import preflight
+from recordings.project import project_of
+from recordings.scope import UNREAD
+from recordings.steps.action import ActionStep
+from widgets.editor.steps import StepRow
+
+_GLYPHS = {
+    "text-aa": ("type", "erase"),
+    "hand-pointing": ("tap", "double_tap", "long_press", "press", "set"),
+    "arrows-down-up": ("swipe", "scroll_to", "drag", "pinch"),
+    "eye": ("see", "not_see", "read", "assert", "looks_like", "screenshot"),
+    "rocket-launch": ("launch", "open_url"),
+    "git-branch": ("if",),
+    "repeat": ("repeat", "retry"),
+    "file-text": ("run",),
+    "globe": ("http",),
+    "timer": ("wait",),
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    draft: Draft
+    steps: list[Placed] = field(default_factory=list)
+    """None are known if it does not load."""
+    signatures: list[str] = field(default_factory=list)
+    rows: list[StepRow] = field(default_factory=list)
+    problem: str = ""
+    problem_line: int | None = None
+
+
+def reading_of(draft: Draft) -> Reading:
+    steps, line, problem = list[Placed](), None, ""
+    try:
+        steps = draft.steps
+        _check(draft)
+    except InvalidInput as error:
+        line, problem = draft.problem_in(error)
+    signatures = [signature(placed.step) for placed in steps]
+    return Reading(draft, steps, signatures, list(map(_row, steps)), problem, line)
+
+
+def envs_of(path: Path) -> list[str]:
+    project = project_of(path.parent)
+    return list(project.envs) if project else []
+
+
+def _check(draft: Draft) -> None:
+    """Secrets, an env and parameters with no default are asked for when it plays."""
+    macro = load_macro(draft.path, next(iter(envs_of(draft.path)), None), draft.encoded)
+    asked = {name: UNREAD for name, default in macro.params.items() if default is None}
+    preflight(macro, asked, lambda name: name, None)
+
+
+def _row(placed: Placed) -> StepRow:
+    step, settings = placed.step, placed.step.settings
+    details = (
+        placed.block.capitalize() if placed.block in ("before", "after", "else") else "",
+        f"Expect {settings.expect}" if settings.expect else "",
+        "Optional" if settings.optional else "",
+        "Risky" if settings.risky else "",
+    )
+    title = step.action.sentence() if isinstance(step, ActionStep) else step.text().replace(":", "", 1)
+    verb = step.action.verb if isinstance(step, ActionStep) else step.verb
+    glyph = next((glyph for glyph, verbs in _GLYPHS.items() if verb in verbs), "device-mobile")
+    return StepRow(title[0].upper() + title[1:], " · ".join(filter(None, details)), placed.depth, glyph)
