@@ -15,7 +15,7 @@ class Cloud:
         self.accounts: set[str] = set()
         self.mail_seconds = 1.0
         """How long a code takes to arrive."""
-        self.rating_seconds = (0.5, 4.0)
+        self.rating_seconds = (0.2, 2.0)
         """Between which times after signing up the shop asks for a rating."""
         self._mail: dict[str, tuple[str, float]] = {}
 
