@@ -10,7 +10,9 @@ from devices.errors import InvalidInput
 from devices.screen.changes import layout_of
 from devices.screen.text import one_line, quoted
 from devices.selectors.selector import RELATIONS
+from devices.session.gate import masked_match
 from devices.session.options import DEFAULT_TIMEOUT
+from devices.session.secrets import Secrets
 from devices.session.transition import Transition
 from recordings.fields import Model
 from recordings.side_file import SideFile
@@ -53,6 +55,17 @@ class Recorder:
     def hint(self, text: str) -> None:
         """Note what the user wrote. Those words are theirs, even if a screen shows them too."""
         self._hints.append(text)
+
+    def mask(self, secrets: Secrets) -> None:
+        """Text that was typed or shown earlier has turned out to be a secret."""
+        steps = self._steps
+        for number, step in enumerate(steps):
+            before, after = (screen and secrets.mask_screen(screen) for screen in (step.before, step.after))
+            action, target = (
+                step.action.with_text(secrets.mask),
+                masked_match(step.target, before) if before else None,
+            )
+            steps[number] = replace(step, action=action, before=before, after=after, target=target)
 
     def clear(self) -> None:
         self._steps, self._hints = [], []

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal, cast
+from typing import Literal, Protocol, cast
 
 from devices.errors import InvalidInput, StepFailed, TapdeckError
 from devices.screen.geometry import Point
@@ -55,6 +55,17 @@ class _Finger:
     landed: float
 
 
+class Witness(Protocol):
+    """Is called on the control's thread, and may hold an input back for a moment."""
+
+    def before_landing(self, touch: Touch, is_live: bool) -> None: ...
+
+    def after_landing(self) -> None: ...
+
+    def before_sending(self, gesture: Gesture) -> None:
+        """For a touch, this comes before the finger lifts."""
+
+
 class Control:
     """Every method but `close` returns at once. Inputs leave in order, each at most once.
 
@@ -63,10 +74,16 @@ class Control:
     """
 
     def __init__(
-        self, feed: Feed, on_gesture: Callable[[Gesture], object], on_error: Callable[[TapdeckError], object]
+        self,
+        feed: Feed,
+        on_gesture: Callable[[Gesture], object],
+        on_error: Callable[[TapdeckError], object],
+        witness: Witness | None = None,
     ) -> None:
         self._feed, self._on_gesture, self._on_error = feed, on_gesture, on_error
+        self._witness = witness
         self._waiting: deque[_Input] = deque()
+        self._is_sending = False
         self._changed = threading.Condition()
         self._stopped = threading.Event()
         """Set from a stop until the next input is taken up."""
@@ -74,6 +91,10 @@ class Control:
         self._finger: _Finger | None = None
         self._thread = threading.Thread(target=self._work, name="tapdeck-control", daemon=True)
         self._thread.start()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._waiting) or self._is_sending
 
     def down(self, point: Point, screen: Size) -> None:
         self._add(_Input("down", point, screen))
@@ -126,9 +147,11 @@ class Control:
     def _work(self) -> None:
         while True:
             with self._changed:
+                self._is_sending = False
                 self._changed.wait_for(lambda: self._waiting or self._is_closed)
                 if not self._waiting:
                     return
+                self._is_sending = True
                 current = self._waiting.popleft()
                 self._stopped.clear()
             try:
@@ -152,19 +175,30 @@ class Control:
             case "move" | "up":
                 return self._follow(current, self._finger) if self._finger else None
             case "wheel" if not self._finger and self._is_on_target(current, hands):
-                hands.wheel(current.point, current.screen, *current.notches)
-                return Gesture("wheel", times, (current.point,), current.screen, notches=current.notches)
+                turn = Gesture("wheel", times, (current.point,), current.screen, notches=current.notches)
+                return self._witnessed(
+                    turn, lambda: hands.wheel(current.point, current.screen, *turn.notches)
+                )
             case "key":
-                hands.key(cast(LiveKey, current.text))
-                return Gesture("key", times, text=current.text)
+                key = Gesture("key", times, text=current.text)
+                return self._witnessed(key, lambda: hands.key(cast(LiveKey, key.text)))
             case "text":
                 if len(current.text) > MOST_CHARACTERS:
                     raise InvalidInput(f"At most {MOST_CHARACTERS:,} characters go at once; paste less.")
-                hands.text(current.text)
-                return Gesture("text", times, text=current.text)
+                return self._witnessed(
+                    Gesture("text", times, text=current.text), lambda: hands.text(current.text)
+                )
             case "rotate":
                 return self._rotate(current)
         return None
+
+    def _witnessed(self, gesture: Gesture, send: Callable[[], None]) -> Gesture | None:
+        if self._witness:
+            self._witness.before_sending(gesture)
+        if self._stopped.is_set():
+            return None
+        send()
+        return gesture
 
     def _is_on_target(self, current: _Input, hands: Hands) -> bool:
         is_same_size = (current.kind == "down" and not hands.is_live) or hands.shows(current.screen)
@@ -177,9 +211,15 @@ class Control:
         if self._is_on_target(current, hands):
             touch = Touch(current.screen)
             touch.add(current.point, current.at)
+            if self._witness:
+                self._witness.before_landing(touch, hands.is_live)
+            if self._stopped.is_set():
+                return
             # Noted first: a touch whose reply is lost must be lifted too.
             self._finger = _Finger(touch, hands, time.monotonic())
             hands.down(touch)
+            if self._witness:
+                self._witness.after_landing()
 
     def _follow(self, current: _Input, finger: _Finger) -> Gesture | None:
         touch, hands = finger.touch, finger.hands
@@ -191,6 +231,9 @@ class Control:
         if hands.is_live and touch.kind == "hold":
             # A touch that landed late must still last long enough to be a hold.
             self._stopped.wait(finger.landed + min(touch.seconds, 2 * HOLD_SECONDS) - time.monotonic())
+        gesture = touch.gesture()
+        if self._witness:
+            self._witness.before_sending(gesture)
         # Asking the phone would delay a live finger, whose touch Android ends anyway when it turns.
         newest = self._feed.slot.newest
         has_turned = (
@@ -201,7 +244,7 @@ class Control:
             return None
         self._finger = None
         hands.up(touch)
-        return touch.gesture()
+        return gesture
 
     def _abandon(self) -> None:
         finger, self._finger = self._finger, None
@@ -214,7 +257,5 @@ class Control:
         driver = self._feed.driver
         other: Literal["portrait", "landscape"]
         other = "portrait" if driver.setting("rotation") == "landscape" else "landscape"
-        if self._stopped.is_set():
-            return None
-        driver.change_setting("rotation", other)
-        return Gesture("rotate", (current.at,), text=other)
+        turn = Gesture("rotate", (current.at,), text=other)
+        return self._witnessed(turn, lambda: driver.change_setting("rotation", other))

@@ -54,4 +54,6 @@ class Converter:
         # FFmpeg has fast code for each of these alone, but not for both at once.
         scaled = self._scaler.reformat(image, *size, interpolation="AREA", threads=1)
         [plane] = self._colourer.reformat(scaled, format="bgra", threads=1).planes
-        return Frame(memoryview(plane), size, plane.line_size, picture.screen, picture.arrived, number)
+        return Frame(
+            memoryview(plane), size, plane.line_size, picture.screen, picture.arrived, number, picture.image
+        )

@@ -5,6 +5,10 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from av import VideoFrame
 
 Size = tuple[int, int]
 
@@ -22,6 +26,8 @@ class Frame:
     """When its last byte was read, by `time.monotonic`."""
     number: int
     """Counts the feed's pictures from 1, so a gap is pictures that were dropped."""
+    whole: "VideoFrame | bytes"
+    """The picture as it came, before it was made to fit."""
 
 
 class FrameSlot:

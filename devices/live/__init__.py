@@ -1,0 +1,1 @@
+"""Live input on the mirror, and the transitions that it yields."""

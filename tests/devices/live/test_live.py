@@ -1,0 +1,226 @@
+import time
+from contextlib import ExitStack, closing
+
+import pytest
+import yaml
+
+from devices.connect import connect
+from devices.demo.app import App
+from devices.demo.views import Button, Field, Page, Row, Text
+from devices.live import reply
+from devices.live.live import Live
+from devices.screen.geometry import Point
+from devices.selectors.matching import find
+from devices.selectors.selector import Selector
+from devices.session.session import Session
+from devices.video.feed import Feed
+from recordings.recorder import Recorder
+from studio.glitches.watch import GlitchWatch
+from tests.support.phones import PAD, demo_phone, driver_for, eventually, pad_app
+from tests.support.video import jar_of
+
+
+class Hand:
+    """Works a demo phone through `Live`, aiming by the video as a person does."""
+
+    def __init__(self, stack, platform, app):
+        self.demo = demo = stack.enter_context(demo_phone(platform, [pad_app(), _bank()]))
+        demo.launch(app)
+        driver = driver_for(demo) if platform == "android" else connect(demo.url_with_video)
+        self.session, self.transitions, self.errors = stack.enter_context(Session(driver)), [], []
+        self.session.observers.append(self.transitions.append)
+        self.feed = stack.enter_context(closing(Feed(driver, lambda: None, lambda _: None, jar_of("4.1"))))
+        self.feed.fit((600, 600))
+        live = Live(self.session, self.feed, lambda *_: None, self.errors.append)
+        self.live, self.control = stack.enter_context(closing(live)), live.control
+        eventually(lambda: self.frame)
+
+    @property
+    def frame(self):
+        return self.feed.slot.newest
+
+    def spot(self, target):
+        """Where it is, once the video shows it."""
+        selector, points = Selector.model_validate(target), []
+
+        def is_shown():
+            screen = self.session.driver.screen()
+            points[:] = [match.element.box.centre for match in find(screen, selector)]
+            shown = points and self.live.screen_behind(self.frame, points[0], 1)
+            return shown and shown.source == self.session.secrets.mask_screen(screen).source and self.is_still
+
+        eventually(is_shown, 20)
+        return points[0]
+
+    @property
+    def is_still(self):
+        """A caret blinks more slowly than this."""
+        return time.monotonic() - self.frame.arrived > 0.3
+
+    def key(self, label):
+        keyboard = self.session.driver.screen().labelled(label)
+        return next(key.box.centre for key in keyboard if key.window.layer.name == "KEYBOARD")
+
+    def touch(self, *points, rest=0, seen=None):
+        self.live.down(points[0], seen or self.frame)
+        time.sleep(rest)
+        for point in points[1:]:
+            self.control.move(point)
+        self.control.up(points[-1])
+
+    def tap(self, target):
+        self.touch(self.spot(target))
+
+    def steps(self):
+        self.session.submit(self.live.finish).result()
+        assert not self.errors
+        return [str(step.action) for step in self.transitions]
+
+    def settled(self):
+        eventually(lambda: not self.live.is_busy, 20)
+        return self.transitions[-1]
+
+    def macro(self):
+        self.steps()
+        recorder = Recorder()
+        for step in self.transitions:
+            recorder.observe(step)
+        return yaml.safe_load(recorder.text("By hand"))["steps"]
+
+    def glitches(self):
+        watch = GlitchWatch()
+        return [
+            glitch.kind
+            for glitch in [*(g for s in self.transitions for g in watch.observe(s)), *watch.finish()]
+        ]
+
+
+def _bank():
+    def page(ui):
+        def enter(digit):
+            ui.fields["PIN"] += digit
+
+        pad = Row([Button(digit, lambda digit=digit: enter(digit)) for digit in "1234"])
+        done = Button("Unlock", lambda: ui.go(lambda _: Page("Accounts", [Text("Savings")])))
+        return Page("Bank", [Field("PIN", secret=True), pad, done])
+
+    return App("com.example.bank", "Bank", page)
+
+
+@pytest.fixture
+def hand():
+    with ExitStack() as stack:
+        yield lambda app, platform="android": Hand(stack, platform, app)
+
+
+def test_signing_in_and_shopping_gives_clean_steps_and_no_password(hand, platform):
+    user = hand("com.tapdeck.shop", platform)
+    user.tap("Email")
+    user.settled()
+    for piece in ("demo@exa", "x"):
+        user.control.text(piece)
+    user.control.key("delete")
+    user.control.text("mple.com")
+    user.tap("Password")
+    eventually(lambda: len(user.transitions) == 3)
+    for key in [user.key(letter) for letter in "hunt"]:
+        user.touch(key)
+    user.control.text("er22")
+    user.touch(user.key("Enter" if platform == "android" else "Return"))
+    middle = user.spot("Headphones")
+    for _ in range(3):
+        user.control.wheel(middle, user.frame.screen, 0, -4)
+    eventually(lambda: len(user.transitions) == 6 and not user.live.is_busy, 20)
+    user.tap({"text": "Add", "in_row": "Wool socks"})
+    user.settled()
+    add = {"text": "Add", "in_row": "Wool socks"}
+    assert [{verb: what} for step in user.macro()[1:] for verb, what in step.items() if verb != "expect"] == [
+        {"type": {"into": "Email", "text": "demo@example.com"}},
+        {"type": {"into": "Password", "text": "${secret.PASSWORD}"}},
+        {"press": "enter"},
+        {"scroll_to": add},
+        {"tap": add},
+    ]
+    assert user.session.secrets.values == {"PASSWORD": "hunter22"}
+    assert "hunt" not in repr(user.transitions) and not user.glitches()
+
+
+def test_taps_on_an_apps_own_pin_pad_are_a_secret(hand):
+    user = hand("com.example.bank")
+    digits, unlock = [user.spot(digit) for digit in "3142"], user.spot("Unlock")
+    for point in digits:
+        user.touch(point)
+    eventually(lambda: user.demo.taps_on("2"))
+    user.touch(unlock)
+    assert user.steps()[0] == 'type: {into: PIN, text: "${secret.PIN}"}' and len(user.transitions) == 2
+
+
+def test_a_quick_second_tap_across_a_transition_is_never_given_a_wrong_target(hand):
+    user = hand(PAD)
+    more, pay, seen = user.spot("More"), user.spot("Pay"), user.frame
+    user.touch(more, seen=seen)
+    eventually(lambda: not user.session.driver.screen().labelled("Pay"))
+    user.touch(pay, seen=seen)
+    user.settled()
+    assert user.steps() == ["tap: More", 'tap: "NEEDS A LOOK: pick the target"']
+    assert [step.needs_look for step in user.transitions] == [False, True] and not user.glitches()
+
+
+@pytest.mark.parametrize("tree_seconds", [0.1, 0.5])
+def test_a_tap_on_a_page_with_no_tree_yet_waits_for_one_and_stays_a_tap(hand, tree_seconds):
+    user = hand("com.tapdeck.contacts")
+    kate = user.spot("Kate Bell")
+    user.demo.launch(PAD)
+    user.demo.faults.latency["tree"] = tree_seconds
+    user.spot("Pay")
+    user.live.give_way(True)
+    time.sleep(2 * tree_seconds)
+    pad = user.frame
+    user.demo.launch("com.tapdeck.contacts")
+    eventually(lambda: user.frame is not pad and user.is_still)
+    user.live.give_way(False)
+    user.touch(kate)
+    user.settled()
+    assert user.steps() == ["tap: Kate Bell"]
+    assert [(input.kind, input.label) for input in user.demo.inputs] == [("tap", "Kate Bell")]
+
+
+def test_only_a_whole_wait_in_silence_counts_against_the_app(hand, monkeypatch):
+    monkeypatch.setattr(reply, "SILENT_SECONDS", 1.5)
+    user = hand(PAD)
+    pay, toast = user.spot("Pay"), user.spot("Toast")
+    for point in (pay, pay, pay, toast):
+        user.touch(point)
+    assert user.settled().toast == "Saved"
+    assert user.steps() == [*["tap: Pay"] * 3, "tap: Toast"] and not user.glitches()
+    time.sleep(2)  # The toast.
+    user.tap("Pay")
+    assert user.settled().answer == "silent" and user.glitches() == ["dead-control"]
+
+
+def test_holds_strokes_and_keys_have_their_own_verbs(hand):
+    user = hand("com.tapdeck.contacts")
+    kate, john = user.spot("Kate Bell"), user.spot("John Appleseed")
+    user.touch(kate, Point(kate.x + 400, kate.y))
+    user.touch(user.spot("Kate Bell"), john, rest=0.6)
+    user.touch(user.spot("Wei Dong"), rest=0.6)
+    user.spot("Edit")
+    user.control.key("back")
+    user.control.rotate()
+    assert user.steps() == [
+        "swipe: {direction: right, on: Kate Bell}",
+        "drag: {from: Kate Bell, to: John Appleseed}",
+        "long_press: Wei Dong",
+        "press: back",
+        "device: {rotation: landscape}",
+    ]
+
+
+def test_keys_that_no_field_took_are_not_kept(hand):
+    user = hand(PAD)
+    user.spot("Pay")
+    user.control.text("hunter22")
+    user.steps()
+    assert [step.status for step in user.transitions] == ["skipped"] and "hunter" not in repr(
+        user.transitions
+    )
