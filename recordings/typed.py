@@ -111,7 +111,9 @@ def _value(action: type[Action], rest: str) -> Any:
     if field is not None and field.annotation is float:
         return re.sub(r"(?i)\s*s(ec(ond)?s?)?$", "", rest)
     choice = "_".join(rest.lower().split())
-    return choice if field is not None and choice in get_args(field.annotation) else _unquoted(rest) or None
+    forms = get_args(field.annotation) if field else ()
+    is_choice = choice in forms or any(choice in get_args(form) for form in forms)
+    return choice if is_choice else _unquoted(rest) or None
 
 
 def _typing(action: type[Action], rest: str) -> Any:
@@ -135,8 +137,26 @@ def _swiping(action: type[Action], rest: str) -> Any:
     return {"direction": found[1].lower(), "on": parse_selector(found[2])} if found else _value(action, rest)
 
 
+def _setting(action: type[Action], rest: str) -> Any:
+    found = re.fullmatch(r"(?is)(.*?\S)\s+(?:to\s+)?(on|off)", rest)
+    return {"target": parse_selector(found[1]), "to": found[2]} if found else rest or None
+
+
+def _dragging(action: type[Action], rest: str) -> Any:
+    found = re.fullmatch(r"(?is)(.*\S)\s+(?:on)?to\s+(.+)", rest)
+    return {"from": parse_selector(found[1]), "to": parse_selector(found[2])} if found else rest or None
+
+
+def _comparing(action: type[Action], rest: str) -> Any:
+    """With no picture named, as in "looks like it crashed", it is a remark."""
+    return _unquoted(rest) if re.search(r"(?i)\.(png|jpe?g)\W?$", rest) else None
+
+
 _PHRASES: dict[str, Callable[[type[Action], str], Any]] = {
     "type": _typing,
     "read": _reading,
     "swipe": _swiping,
+    "set": _setting,
+    "drag": _dragging,
+    "looks_like": _comparing,
 }

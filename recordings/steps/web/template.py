@@ -19,7 +19,7 @@ REQUEST_KEYS = (*METHODS, "params", "headers", "json", "body")
 
 _ADDRESS = re.compile(r"(\$\{[^}]*\}|https?://)([^/?#]*)(.*)", re.IGNORECASE | re.DOTALL)
 _HEADER_NAME = re.compile(r"[-!#$%&'*+.^_`|~0-9A-Za-z]+")
-_JSON_LITERAL = re.compile(r"true|false|null|-?(0|[1-9][0-9]*)(\.[0-9]+)?")
+_JSON_LITERAL = re.compile(r"true|false|null|True|False|Null|TRUE|FALSE|NULL|-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def _texts(node: Node, key: str) -> dict[str, str]:
 
 
 def _json_of(node: Node, key: str) -> str:
-    """What is unquoted and spelt as JSON spells a number, a truth or null is that. The rest is text."""
+    """What is unquoted and spelt as a plain number, a truth or null is that. The rest is text."""
     if isinstance(node.value, list):
         return "[" + ", ".join(_json_of(item, key) for item in node.value) + "]"
     if isinstance(node.value, dict):
@@ -95,7 +95,7 @@ def _json_of(node: Node, key: str) -> str:
         pairs = (f'"{_for_json(name)}": {_json_of(value, name)}' for name, value in node.value.items())
         return "{" + ", ".join(pairs) + "}"
     text = template_of(node, key)
-    return text if _JSON_LITERAL.fullmatch(text) and not node.is_quoted else f'"{_for_json(text)}"'
+    return text.lower() if _JSON_LITERAL.fullmatch(text) and not node.is_quoted else f'"{_for_json(text)}"'
 
 
 def _for_json(value: str) -> str:

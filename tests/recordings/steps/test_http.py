@@ -66,7 +66,7 @@ def test_each_value_is_encoded_for_its_place(play, service):
               post: ${api}/users/${odd}?v=1
               params: {to: "${odd}"}
               headers: {X-Note: "${odd}"}
-              json: {name: "${odd}", zip: 02142, n: 3, s: "3", tags: [true, null, NO]}
+              json: {name: "${odd}", zip: 02142, n: 3, s: "3", tags: [True, null, NO]}
               status: [200, 201]
               save: {id: "$.items[0].id", ok: "$['items'][-1].ok"}
           - assert: id == '7.500' and ok
