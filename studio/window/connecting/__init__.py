@@ -1,0 +1,1 @@
+"""Getting to a phone: the list of choices, addresses to remember, simulators, and the checks."""
