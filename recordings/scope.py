@@ -101,7 +101,7 @@ class Scope:
             return replace(inner, apps={key: inner.text(app) for key, app in macro.apps.items()} or self.apps)
 
     def text(self, template: str, key: str = "") -> str:
-        return fill(template, self.value_of, as_pattern=key == "matches")
+        return fill(template, self.value_of, as_pattern=key in ("matches", "id_matches"))
 
     def filled(self, model: Model) -> Model:
         """An action or a selector with its references filled in."""

@@ -1,15 +1,16 @@
 """Finding what a selector names: a pure function of one screen."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal
 
 from devices.screen.geometry import Point
 from devices.screen.model import Element, Layer, Screen
 from devices.screen.outline import Item, outline_of
 from devices.screen.text import as_android_dumps, fold, one_line
-from devices.selectors.relations import related
+from devices.selectors.relations import loosely_related, related
 from devices.selectors.selector import Selector
 
 Purpose = Literal["act", "type", "look"]
@@ -48,15 +49,89 @@ class Match:
 
 def find(screen: Screen, selector: Selector, purpose: Purpose = "act") -> list[Match]:
     """The equally good matches, in reading order. More than one means that the selector is ambiguous."""
+    if selector.at is not None:
+        whole = find(screen, selector.model_copy(update={"at": None}), purpose)
+        return [placed for match in whole if (placed := _placed(screen, match, selector))]
     if place := selector.place(screen.box.width, screen.box.height, screen.scale):
         element = screen.element_at(Point(*place))
         return [Match(element, outline_of(screen).item_of(element), Point(*place))] if element else []
-    matches = [_match(screen, element, purpose) for element in _elements(screen, selector)]
+    if selector.pick is not None:
+        return [_match(screen, element, purpose) for element in _picked(screen, selector)]
+    found = _around(_elements(screen, selector), selector, lambda part: _looked_up(screen, part))
+    matches = [_match(screen, element, purpose) for element in found]
     ranks = [_rank(match, selector, purpose) for match in matches]
     best = max(ranks, default=None)
     matches = _distinct([m for m, rank in zip(matches, ranks, strict=True) if rank == best], purpose)
     matches.sort(key=lambda match: (match.element.box.top, match.element.box.left, match.element.position))
     return matches if selector.index is None else matches[selector.index : selector.index + 1]
+
+
+def _placed(screen: Screen, match: Match, selector: Selector) -> Match | None:
+    box = match.element.box
+    x, y = selector.place(box.width, box.height, screen.scale) or (0, 0)
+    point = Point(box.left + x, box.top + y)
+    if not box.holds(point):
+        return None
+    # A button of its own may lie there, and that is then what takes the touch.
+    controls = (e for e in screen.subtree(match.element) if e.visible and e.is_control and e.box.holds(point))
+    touched = max(controls, key=lambda element: element.position, default=match.element)
+    return Match(touched, outline_of(screen).item_of(touched), point)
+
+
+def _looked_up(screen: Screen, selector: Selector) -> list[Element]:
+    return [match.element for match in find(screen, selector, "look")]
+
+
+def _picked(screen: Screen, selector: Selector) -> list[Element]:
+    found = _every(screen, selector)
+    # What lies behind a dialog, or in the system's bars, counts only if nothing else matches.
+    top = max((e.window.layer for e in found if e.window.layer is not Layer.SYSTEM_BAR), default=None)
+    found = [element for element in found if top in (None, element.window.layer)]
+    if selector.pick == "first":
+        return sorted(found, key=lambda element: element.properties.get("clickable") != "true")[:1]
+    found.sort(key=lambda element: (element.box.top, element.box.left))
+    number = int(selector.pick or 0)
+    return [found[number]] if -len(found) <= number < len(found) else []
+
+
+def _every(screen: Screen, selector: Selector) -> list[Element]:
+    """All that fit, in the tree's order, with no preference for the exact, the nearest or a control."""
+
+    def all_of(part: Selector) -> list[Element]:
+        names_one = part.pick is not None or part.index is not None or part.point is not None
+        return _looked_up(screen, part) if names_one else _every(screen, part)
+
+    found = sorted(
+        (e for e in _pool(screen, selector) if _fits(screen, e, selector)), key=lambda e: e.position
+    )
+    if _is_named(selector):
+        found = [e for e, after in zip_longest(found, found[1:]) if not (after and e.contains(after))]
+    for relation, anchor in selector.anchors.items():
+        if relation == "in_row":
+            wanted = set(found).__contains__
+            in_rows = {e for origin in all_of(anchor) for e in related(screen, relation, origin, wanted)}
+            found = [element for element in found if element in in_rows]
+        else:
+            found = loosely_related(relation, all_of(anchor), found)
+    return _around(found, selector, all_of)
+
+
+def _around(
+    found: list[Element], selector: Selector, all_of: Callable[[Selector], list[Element]]
+) -> list[Element]:
+    """Those that have in them what `parent_of` and `holds` ask for."""
+    if selector.parent_of is not None:
+        parents = {child.parent for child in all_of(selector.parent_of)}
+        found = [element for element in found if element in parents]
+    for held in selector.holds or ():
+        holders = {holder for inner in all_of(held) for holder in inner.ancestors()}
+        found = [element for element in found if element in holders]
+    return found
+
+
+def _is_named(selector: Selector) -> bool:
+    labels = (selector.text, selector.contains, selector.matches)
+    return any((*labels, selector.id, selector.id_matches, selector.width, selector.height))
 
 
 def _elements(screen: Screen, selector: Selector) -> list[Element]:
@@ -92,6 +167,15 @@ def _fits(screen: Screen, element: Element, selector: Selector) -> bool:
         return False
     if selector.id is not None and element.id != selector.id.rpartition(":id/")[2]:
         return False
+    if selector.id_matches is not None:
+        ids = (element.id, element.id.rpartition("/")[2], element.properties.get("resource-id"))
+        if not any(id and re.fullmatch(selector.id_matches, id, re.DOTALL) for id in ids):
+            return False
+    for wanted, pixels in ((selector.width, element.box.width), (selector.height, element.box.height)):
+        if wanted and not int(wanted.split("-")[0]) <= round(pixels / screen.scale) <= int(
+            wanted.split("-")[-1]
+        ):
+            return False
     labels = element.labels
     if selector.text is not None and _forms(screen, selector.text).isdisjoint(map(fold, labels)):
         return False
@@ -109,13 +193,13 @@ def _fits(screen: Screen, element: Element, selector: Selector) -> bool:
 def _fits_role_and_state(screen: Screen, element: Element, selector: Selector) -> bool:
     item = outline_of(screen).item_of(element)
     control = item.element if item and item.element.is_control else element
-    named = any((selector.text, selector.contains, selector.matches, selector.id))
+    named = _is_named(selector)
     if selector.role is not None:
         # A label speaks for the control that it is part of.
         own = "text" if element.role == "group" and element.labels else element.role
         if selector.role not in (own, control.role if named else own):
             return False
-    elif not named and not (element.is_control or element.labels):
+    elif not (named or selector.parent_of or selector.holds or element.is_control or element.labels):
         return False
     return (
         selector.checked in (None, control.checked)

@@ -1,11 +1,14 @@
 """Where elements lie in relation to one another."""
 
+import math
 from collections.abc import Callable, Iterable
 
 from devices.screen.geometry import Box
 from devices.screen.model import Element, Screen
 
 Wanted = Callable[[Element], bool]
+
+_CORNERS = {"below": ("top", 1), "above": ("top", -1), "right_of": ("left", 1), "left_of": ("left", -1)}
 
 
 def related(screen: Screen, relation: str, anchor: Element, wanted: Wanted) -> list[Element]:
@@ -15,6 +18,15 @@ def related(screen: Screen, relation: str, anchor: Element, wanted: Wanted) -> l
     if relation == "in_row":
         return _in_row(screen, anchor, wanted)
     return _nearest(relation, anchor, filter(wanted, screen.subtree(anchor.window.root)))
+
+
+def loosely_related(relation: str, anchors: list[Element], candidates: list[Element]) -> list[Element]:
+    """Those that are in any anchor, or whose top left corner is beyond that of any, however far."""
+    if relation == "inside":
+        return [element for element in candidates if any(anchor.contains(element) for anchor in anchors)]
+    edge, sign = _CORNERS[relation]
+    start = min((sign * getattr(anchor.box, edge) for anchor in anchors), default=math.inf)
+    return [element for element in candidates if sign * getattr(element.box, edge) > start]
 
 
 def row_of(screen: Screen, anchor: Element) -> Element:

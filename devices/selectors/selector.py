@@ -4,7 +4,15 @@ import json
 import re
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_serializer, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_serializer,
+    model_validator,
+)
 
 from devices.screen.model import Role
 from devices.screen.text import fold
@@ -36,7 +44,20 @@ def _point(text: str) -> str:
     return text
 
 
+def _length(text: str) -> str:
+    if not re.fullmatch(r"[0-9]{1,6}(-[0-9]{1,6})?", text):
+        raise ValueError("write it as `120`, or as `110-130`")
+    return text
+
+
+def _pick(text: str) -> str:
+    if not re.fullmatch(r"first|-?[0-9]{1,6}", text):
+        raise ValueError("write `first`, or a number from 0")
+    return text
+
+
 Label = Annotated[str, AfterValidator(_not_blank)]
+Length = Annotated[str, BeforeValidator(str), AfterValidator(_length)]
 Pattern = Annotated[Label, AfterValidator(_regex)]
 
 
@@ -51,18 +72,32 @@ class Selector(BaseModel):
         None, description="A regular expression for the whole text, description or hint."
     )
     id: Label | None = Field(None, description="The resource id or accessibility identifier.")
+    id_matches: Pattern | None = Field(None, description="A regular expression for the whole id.")
     role: Role | None = Field(None, description="What kind of element it is.")
     checked: bool | None = Field(None, description="Whether a switch or box is on.")
     enabled: bool | None = Field(None, description="Whether it can be used.")
     selected: bool | None = Field(None, description="Whether it is the selected tab or row.")
     focused: bool | None = Field(None, description="Whether it has the focus.")
+    width: Length | None = Field(None, description="In the tree's own units, as `120` or `110-130`.")
+    height: Length | None = Field(None, description="The same, for its height.")
     in_row: "Selector | None" = Field(None, description="In the same row or card as another element.")
     inside: "Selector | None" = Field(None, description="Within another element.")
     below: "Selector | None" = Field(None, description="The nearest match below another element.")
     above: "Selector | None" = Field(None, description="The nearest match above another element.")
     right_of: "Selector | None" = Field(None, description="The nearest match right of another element.")
     left_of: "Selector | None" = Field(None, description="The nearest match left of another element.")
+    parent_of: "Selector | None" = Field(None, description="Directly around another element.")
+    holds: "tuple[Selector, ...] | None" = Field(
+        None, min_length=1, description="Around a match for each selector of a list, at any depth."
+    )
     index: int | None = Field(None, ge=0, description="Which of several matches, from 0, in reading order.")
+    pick: Annotated[str, BeforeValidator(str), AfterValidator(_pick)] | None = Field(
+        None,
+        description="Take one of all the matches, good or not: `first`, or a number from 0; -1 is the last.",
+    )
+    at: Annotated[str, AfterValidator(_point)] | None = Field(
+        None, description="Where in the element to touch, as `90%, 50%`."
+    )
     point: Annotated[str, AfterValidator(_point)] | None = Field(
         None, description="A place on the screen, as `50%, 80%`. The last resort."
     )
@@ -81,7 +116,9 @@ class Selector(BaseModel):
         given = {name for name, value in self if value is not None}
         if "point" in given and len(given) > 1:
             raise ValueError("`point` stands alone")
-        if not given - {"index"}:
+        if {"index", "pick"} <= given:
+            raise ValueError("give it `index` or `pick`, not both")
+        if not given - {"index", "pick", "at"}:
             raise ValueError("a selector needs a label, an id, a role or a relation")
         return self
 
@@ -93,6 +130,8 @@ class Selector(BaseModel):
             for name, value in self
             if value is not None
         }
+        if self.holds:
+            given["holds"] = [held.written() for held in self.holds]
         return given["text"] if list(given) == ["text"] else given
 
     @property
@@ -102,12 +141,12 @@ class Selector(BaseModel):
     @property
     def is_positional(self) -> bool:
         """Whether it leans on order or place, and so may name another element once the screen moves."""
-        own = self.index is not None or self.point is not None
+        own = self.index is not None or self.pick is not None or self.point is not None
         return own or any(anchor.is_positional for anchor in self.anchors.values())
 
     def place(self, width: int, height: int, scale: float) -> tuple[int, int] | None:
-        """`point`, in pixels."""
-        if not (found := _POINT.fullmatch(self.point or "")):
+        """`point` on a screen of this size, or `at` in an element of this size, in pixels."""
+        if not (found := _POINT.fullmatch(self.point or self.at or "")):
             return None
         x = float(found[1]) * ((width - 1) / 100 if found[2] else scale)
         y = float(found[3]) * ((height - 1) / 100 if found[4] else scale)
@@ -121,6 +160,8 @@ def flow_text(value: object) -> str:
     """A value as one line of YAML."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {flow_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(flow_text, value)) + "]"
     if isinstance(value, str) and _PLAIN.fullmatch(value):
         return value
     if isinstance(value, float):
