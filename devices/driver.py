@@ -83,7 +83,7 @@ class Driver(Protocol):
     def hide_keyboard(self) -> None:
         """Only called while a keyboard is showing."""
 
-    def launch(self, app: str) -> None:
+    def launch(self, app: str, arguments: Mapping[str, str] | None = None) -> None:
         """Start an app by id, or bring it to the front if it is running."""
 
     def stop(self, app: str) -> None: ...

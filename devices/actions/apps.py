@@ -25,11 +25,17 @@ class Launch(Action):
 
     verb = "launch"
     short = "app"
+    macro_only = ("arguments",)
 
     app: Label | None = Field(None, description=_APP)
     restart: bool = Field(True, description="False returns to the app as it was left.")
     reset: bool = Field(False, description="Erase the app's data first. Android only.")
-    permissions: dict[str, Permission] = Field({}, description="Permissions to allow or deny. Android only.")
+    permissions: dict[str, Permission] = Field(
+        {}, description="Permissions to allow or deny, or `all`. Android only."
+    )
+    arguments: dict[str, str] = Field(
+        {}, description="Text for the app: intent extras, or `-name value` on iOS."
+    )
 
     def run(self, step: "Step") -> None:
         app, driver = _app_id(step, self.app), step.driver
@@ -39,7 +45,7 @@ class Launch(Action):
             step.assist(None, lambda: driver.stop(app), must_arrive=True)
         if self.permissions:
             step.assist(None, lambda: driver.set_permissions(app, self.permissions), must_arrive=True)
-        step.send(lambda: driver.launch(app), needs_answer=False)
+        step.send(lambda: driver.launch(app, self.arguments), needs_answer=False)
 
         def not_open(screen: Screen) -> str | None:
             # A permission dialog may come up before the app's first page does.

@@ -1,7 +1,7 @@
 """Swiping, and scrolling until something shows."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
@@ -9,14 +9,13 @@ from devices.actions.base import Action
 from devices.actions.gestures import ends_of, risk_of_stroke
 from devices.actions.touch import BRIEF_WAIT
 from devices.errors import StepFailed
+from devices.screen.geometry import Box, Point
 from devices.screen.model import Element, Screen
 from devices.screen.strokes import Direction, main_list, stroke, uncovered
 from devices.selectors.matching import Match, find
 from devices.selectors.relations import row_of
 from devices.selectors.selector import Selector
-
-if TYPE_CHECKING:
-    from devices.session.step import Step
+from devices.session.step import Absent, Step
 
 MOST_SCROLLS = 60
 _OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
@@ -35,13 +34,15 @@ class Swipe(Action):
 
     direction: Direction | None = Field(None, description="The way that the finger moves.")
     on: Selector | None = Field(None, description="The element to swipe on; else the main list.")
-    start: Selector | None = Field(None, alias="from", description="Where it starts, in place of those two.")
-    end: Selector | None = Field(None, alias="to", description="Where it ends.")
+    start: Selector | None = Field(None, alias="from", description="Where it starts, in place of `on`.")
+    end: Selector | None = Field(
+        None, alias="to", description="Where it ends; else near the screen's edge, in `direction`."
+    )
     seconds: float = Field(_SWIPE_SECONDS, gt=0, le=30, description="How long it takes.")
 
     @model_validator(mode="after")
     def _check_form(self) -> Self:
-        is_by_direction = self.direction and not (self.start or self.end)
+        is_by_direction = self.direction and not (self.end or (self.start and self.on))
         if not is_by_direction and (self.direction or self.on or not (self.start and self.end)):
             raise ValueError("give it a `direction`, or else both `from` and `to`")
         return self
@@ -53,8 +54,11 @@ class Swipe(Action):
     def with_selector(self, selector: Selector) -> Self:
         return self.model_copy(update={"start" if self.start else "on": selector})
 
-    def run(self, step: "Step") -> None:
-        if self.direction:
+    def run(self, step: Step) -> None:
+        if self.direction and self.start:
+            start = step.aim.point
+            end = _near_edge(step.screen.box, start, self.direction)
+        elif self.direction:
             area = step.aim.match.subject.box if self.on else main_list(step.screen)
             start, end = stroke(step.screen, area, self.direction, _SWIPE_SHARE)
         else:
@@ -80,7 +84,7 @@ class ScrollTo(Action):
     target: Selector = Field(description="The element to bring into view.")
     direction: Direction | None = Field(None, description="Where it lies; else down, then up.")
 
-    def run(self, step: "Step") -> None:
+    def run(self, step: Step) -> None:
         step.settle(until_loaded=True)
         selector = step.revealed(self.target)
         if step.screen.keyboard and not _shown(step.screen, selector):
@@ -90,20 +94,20 @@ class ScrollTo(Action):
         for direction in directions:
             if self._search(step, selector, direction):
                 return
-        raise StepFailed(f"Scrolled to the end, and {self.target_name(None)} is not in the list.")
+        raise _absence(step, f"Scrolled to the end, and {self.target_name(None)} is not in the list.")
 
-    def _search(self, step: "Step", selector: Selector, direction: Direction) -> bool:
+    def _search(self, step: Step, selector: Selector, direction: Direction) -> bool:
         for _ in range(MOST_SCROLLS):
             if element := _shown(step.screen, selector):
                 self._clear_edge(step, element)
                 return True
             if not _scroll(step, direction, _SCROLL_SHARE):
                 return False
-        raise StepFailed(
-            f"Scrolled {MOST_SCROLLS} times, the limit, and {self.target_name(None)} never showed."
+        raise _absence(
+            step, f"Scrolled {MOST_SCROLLS} times, the limit, and {self.target_name(None)} never showed."
         )
 
-    def _clear_edge(self, step: "Step", element: Element) -> None:
+    def _clear_edge(self, step: Step, element: Element) -> None:
         """Bring in the rest of a row that the list's edge cuts, since the next step may need it."""
         holder = next((parent for parent in element.ancestors() if parent.scrollable), None)
         if holder is not None and self.direction not in ("left", "right"):
@@ -112,7 +116,24 @@ class ScrollTo(Action):
                 _scroll(step, "down", _SCROLL_SHARE / 2)
 
 
-def _scroll(step: "Step", towards: Direction, share: float) -> bool:
+def _absence(step: Step, sentence: str) -> StepFailed:
+    is_optional = step.options.optional_wait is not None
+    return Absent(f"{sentence} The step is optional.") if is_optional else StepFailed(sentence)
+
+
+def _near_edge(screen: Box, start: Point, direction: Direction) -> Point:
+    """A tenth of the screen short of its edge, or the edge itself if `start` is that near already."""
+    is_vertical = direction in ("up", "down")
+    at, length = (start.y, screen.height) if is_vertical else (start.x, screen.width)
+    margin = length // 10
+    if direction in ("up", "left"):
+        to = margin if at > 2 * margin else 0
+    else:
+        to = length - margin if at < length - 2 * margin else length - 1
+    return Point(start.x, to) if is_vertical else Point(to, start.y)
+
+
+def _scroll(step: Step, towards: Direction, share: float) -> bool:
     start, end = stroke(step.screen, main_list(step.screen), _OPPOSITE[towards], share)
     return step.nudge(lambda: step.driver.swipe(start, end, _SCROLL_SECONDS))
 

@@ -174,8 +174,8 @@ class AndroidDriver:
     def hide_keyboard(self) -> None:
         self.press("back")
 
-    def launch(self, app: str) -> None:
-        self._packages.launch(app)
+    def launch(self, app: str, arguments: Mapping[str, str] | None = None) -> None:
+        self._packages.launch(app, arguments)
 
     def stop(self, app: str) -> None:
         self._packages.stop(app)

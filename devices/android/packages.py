@@ -37,6 +37,8 @@ _COMPLAINT = re.compile(
     re.MULTILINE,
 )
 _NOT_A_NAME = frozenset({"android", "app", "apps", "client", "debug", "dev", "main", "mobile", "release"})
+_RUNTIME_SECTION = re.compile(r"runtime permissions:\s*\n((?:.*: granted=.*\n?)*)")
+_GRANT = re.compile(r"([\w.]+): granted=(true|false)")
 _PERMISSIONS = {
     "bluetooth": ("BLUETOOTH_CONNECT", "BLUETOOTH_SCAN"),
     "calendar": ("READ_CALENDAR", "WRITE_CALENDAR"),
@@ -59,14 +61,15 @@ class Packages:
     def apps(self) -> list[App]:
         return [App(id, name_from_id(id)) for id in sorted(self._launchers())]
 
-    def launch(self, app: str) -> None:
+    def launch(self, app: str, arguments: Mapping[str, str] | None = None) -> None:
         # Naming the activity avoids `monkey`, which turns auto-rotate on.
         activity = self._launchers().get(app)
         if activity is None:
             raise StepFailed(
                 f"No app {quoted(app)} can be launched on this phone; check its id or install it."
             )
-        command = ("am", "start", "-W", *_LAUNCHER, *_AS_FROM_HOME, "-n", f"{app}/{activity}")
+        extras = (word for pair in (arguments or {}).items() for word in ("--es", *pair))
+        command = ("am", "start", "-W", *_LAUNCHER, *_AS_FROM_HOME, "-n", f"{app}/{activity}", *extras)
         if complaint := self._change(*command):
             raise StepFailed(f"The phone would not launch {app}: {complaint}.")
 
@@ -79,8 +82,13 @@ class Packages:
             raise StepFailed(f"The phone would not erase the data of {app}; check that it is installed.")
 
     def set_permissions(self, app: str, permissions: Mapping[str, Permission]) -> None:
-        full_names = {name: _full_names(name) for name in permissions}
-        for name, choice in permissions.items():
+        full_names = {name: _full_names(name) for name in permissions if name != "all"}
+        if "all" in permissions:
+            self._set_others(
+                app, permissions["all"], {full for names in full_names.values() for full in names}
+            )
+        for name in full_names:
+            choice = permissions[name]
             verb = "grant" if choice == "allow" else "revoke"
             complaints = [self._change("pm", verb, _app_id(app), full) for full in full_names[name]]
             # Before Android 13 there is no such permission, and notifications are allowed.
@@ -89,6 +97,13 @@ class Packages:
             # An app declares only some of the permissions behind a short name.
             if all(complaints):
                 raise StepFailed(f"The phone would not {verb} {name} for {app}: {complaints[0]}.")
+
+    def _set_others(self, app: str, choice: Permission, named: set[str]) -> None:
+        """Every permission that the app could ask for. The system fixes some, and those stay."""
+        listing = self._run("dumpsys", "package", _app_id(app))
+        for name, granted in _GRANT.findall("".join(_RUNTIME_SECTION.findall(listing)[:1])):
+            if name not in named and (granted == "true") != (choice == "allow"):
+                self._change("pm", "grant" if choice == "allow" else "revoke", app, name)
 
     def open_url(self, url: str) -> None:
         if not url.isprintable() or not 0 < len(url.encode()) <= _MOST_URL_BYTES:
@@ -176,5 +191,6 @@ def _full_names(name: str) -> list[str]:
     if _DOTTED_NAME.fullmatch(name) and ("." in name or name.isupper()):
         return [name if "." in name else f"android.permission.{name}"]
     raise StepFailed(
-        f"{quoted(name)} is not a permission; use Android's own name or one of {', '.join(_PERMISSIONS)}."
+        f"{quoted(name)} is not a permission; use Android's own name or one of "
+        f"{', '.join(_PERMISSIONS)} or all."
     )

@@ -173,12 +173,14 @@ class IosDriver:
             "wda/keyboard/dismiss", {"keyNames": _HIDE_KEYS}, known={"dismiss the keyboard": stays}
         )
 
-    def launch(self, app: str) -> None:
+    def launch(self, app: str, arguments: Mapping[str, str] | None = None) -> None:
         absent = StepFailed(
             f"No app {quoted(app)} can be launched on this phone; check its id or install it."
         )
         known = dict.fromkeys(_NOT_INSTALLED, absent)
-        self.agent.send("wda/apps/launch", {"bundleId": app}, _LAUNCH_SECONDS, known)
+        words = [w for name, text in (arguments or {}).items() for w in (f"-{name.removeprefix('-')}", text)]
+        body = {"bundleId": app, "arguments": words} if words else {"bundleId": app}
+        self.agent.send("wda/apps/launch", body, _LAUNCH_SECONDS, known)
 
     def stop(self, app: str) -> None:
         self.agent.send("wda/apps/terminate", {"bundleId": app})

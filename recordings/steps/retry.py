@@ -12,6 +12,7 @@ from recordings.document import Node
 from recordings.fields import map_of, plain, validated
 from recordings.scope import Scope
 from recordings.steps.base import Following, Step, check_steps
+from recordings.steps.failure import Halted
 from recordings.steps.shapes import STEPS, Schema, keys_of, map_schema
 
 if TYPE_CHECKING:
@@ -75,6 +76,8 @@ class Retry(Step):
         risky_before, values = player.risky_sent, dict(scope.values)
         failures: list[StepFailed] = []
         while failure := player.attempt(self.steps, self.within(scope), following):
+            if isinstance(failure, Halted):
+                raise failure
             failures.append(failure)
             if len(failures) == self.rounds:
                 raise StepFailed(f"All {self.rounds} attempts failed. The last: {failure}")
