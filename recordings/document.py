@@ -81,11 +81,15 @@ def read_file(path: Path) -> bytes:
 
 
 def read_document(data: bytes, source: str) -> Node:
+    return next(iter(read_documents(data, source, only_one=True)), Node(None, source, 1))
+
+
+def read_documents(data: bytes, source: str, only_one: bool = False) -> list[Node]:
     if len(data) > MOST_BYTES:
         raise located(source, 1, f"This is over the limit of {MOST_BYTES:,} bytes; split it with `run`.")
     composer = _Composer(data, source)
     try:
-        return composer.document()
+        return composer.documents(only_one)
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1
         raise located(
@@ -105,20 +109,18 @@ class _Composer:
         self._unused_anchors: dict[str, Node] = {}
         self._values = self._characters = self._deepest = 0
 
-    def document(self) -> Node:
+    def documents(self, only_one: bool) -> list[Node]:
         self._events = yaml.parse(self._data, _Parser)
         next(self._events)
-        if isinstance(next(self._events), yaml.StreamEndEvent):
-            return Node(None, self._source, 1)
-        root = self._node(next(self._events), 0)
-        next(self._events)
+        roots: list[Node] = []
         while isinstance(start := next(self._events), yaml.DocumentStartEvent):
-            if self._node(next(self._events), 0).value is not None:
+            roots.append(self._node(next(self._events), 0))
+            if only_one and len(roots) > 1 and roots[-1].value is not None:
                 raise self._error(start, "A second YAML document starts here; keep one macro in a file.")
             next(self._events)
         for name, node in self._unused_anchors.items():
             raise node.error(f"YAML takes `&{name}` for an anchor, which nothing uses; {_QUOTE_IT}.")
-        return root
+        return roots
 
     def explain(self, error: yaml.MarkedYAMLError) -> InvalidInput:
         marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark] or [0]

@@ -60,6 +60,7 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         ("check", "validate macros, with no phone", _check),
         ("tree", "print the screen as the model gets it", _tree),
         ("diff", "match the elements of two dumps, as repair does", _diff),
+        ("import", "convert Maestro flows to macros", _import),
         ("devices", "list the attached phones, or reach one over Wi-Fi", _devices),
         ("doctor", "check the set-up, and name each fix", _add_device),
         ("demo", "serve the demo phones to other programs", _demo),
@@ -133,6 +134,13 @@ def _tree(parser: ArgumentParser) -> None:
 def _diff(parser: ArgumentParser) -> None:
     parser.add_argument("old", type=_path, metavar="OLD", help="a saved dump, or a folder of them")
     parser.add_argument("new", type=_path, metavar="NEW", help="the same, from the newer app")
+
+
+def _import(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", type=_path, metavar="PATH", help="Maestro flows, or folders of them")
+    add("--out", required=True, type=_path, metavar="DIR", help="where the macros go")
+    add("--overwrite", action="store_true", help="replace macros there that differ")
 
 
 def _devices(parser: ArgumentParser) -> None:

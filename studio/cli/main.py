@@ -9,13 +9,16 @@ from studio.cli.arguments import parse
 from studio.cli.console import Console
 from studio.runs.exit_codes import ExitCode, exit_code_for
 
+_MODULES = {None: "window", "import": "importing"}
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     console = Console()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         arguments = parse(argv)
-        return int(import_module(f"studio.cli.{arguments.command or 'window'}").execute(arguments, console))
+        module = _MODULES.get(arguments.command, arguments.command)
+        return int(import_module(f"studio.cli.{module}").execute(arguments, console))
     except TapdeckError as error:
         console.error(str(error))
         return exit_code_for(error).value

@@ -1,0 +1,1 @@
+"""Converting Maestro flows to macros."""
