@@ -1,0 +1,1 @@
+"""Driving a phone from Python. The `tapdeck` package is its public face."""

@@ -1,0 +1,203 @@
+"""A connected phone, as a program sees it."""
+
+import os
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Unpack
+
+from devices import connect as drivers
+from devices.actions.catalogue import ACTIONS
+from devices.driver import PhoneInfo
+from devices.errors import InvalidInput, StepFailed, Stopped, Unreachable
+from devices.screen.model import Screen
+from devices.screen.outline import outline_of
+from devices.session.options import DEFAULT_TIMEOUT, Options
+from devices.session.session import Session
+from recordings.loading import load_macro
+from recordings.macro import Macro
+from recordings.steps.base import LONGEST_TIMEOUT
+from studio.api.actions import Actions, Target, Where, WhereAndHow
+from studio.api.secret import Secret
+from studio.api.steps import action_of, options_of, selector_of
+from studio.reports.records import GlitchRecord, RunRecord
+from studio.runs.replay import replay
+from studio.runs.results import Results
+from studio.runs.run import Run
+
+
+class MacroFailed(StepFailed):
+    """A macro's step failed. The message has its file, line and sentence."""
+
+    def __init__(self, result: RunRecord) -> None:
+        super().__init__(result.failure)
+        self.result = result
+
+
+class GlitchWarning(UserWarning):
+    """The app misbehaved, though the steps went on."""
+
+
+class Phone(Actions):
+    """Each method waits for its target, acts once and waits for the answer, as a macro's step does."""
+
+    def __init__(
+        self,
+        session: Session,
+        results: Results,
+        name: str,
+        *,
+        timeout: float = DEFAULT_TIMEOUT,
+        strict: bool = False,
+        env: str | None = None,
+    ) -> None:
+        self.folder = results.folder
+        """Where the results go."""
+        self._session, self._results, self._name = session, results, name
+        self._usual, self._env = Options(timeout=timeout, second_tap=not strict), env
+        self._runs: list[Run] = []
+        self._by_hand: Run | None = None
+        self._is_finished = False
+
+    @property
+    def info(self) -> PhoneInfo:
+        """Its `serial`, `platform`, `model` and `os_version`."""
+        return self._session.driver.info
+
+    @property
+    def results(self) -> list[RunRecord]:
+        """One for each macro, and one for each stretch of steps between them."""
+        for run in self._runs:
+            run.catch_up()
+        return [run.record for run in self._runs]
+
+    @property
+    def glitches(self) -> list[GlitchRecord]:
+        """Those met so far. A tap that met silence is judged only by the next input, or at the end."""
+        return [glitch for result in self.results for glitch in result.glitches]
+
+    def read(self, target: Target | None = None, **more: Unpack[WhereAndHow]) -> str:
+        """An element's text; empty if the step is `optional` and the element is absent."""
+        __tracebackhide__ = True
+        return str(self._act("read", {"from": target, "into": "text"}, more) or "")
+
+    def read_number(self, target: Target | None = None, **more: Unpack[WhereAndHow]) -> Decimal:
+        """The one number in an element's text, such as `$1,234.50` or `1.234,50 €`."""
+        __tracebackhide__ = True
+        if more.get("optional"):
+            raise InvalidInput("`read_number` cannot be optional; ask `sees` first.")
+        return Decimal(str(self._act("read", {"from": target, "into": "number", "as": "number"}, more)))
+
+    def sees(self, target: Target | None = None, *, wait: float = 0, **where: Unpack[Where]) -> bool:
+        """Whether it is on the screen once that has settled and loaded, or appears within `wait` seconds."""
+        __tracebackhide__ = True
+        return self._open_session().sees(selector_of(target, where, self._session.secrets), wait)
+
+    def screen(self) -> Screen:
+        """The tree of elements once it has settled, with secrets masked."""
+        return self._open_session().look()
+
+    def screen_text(self) -> str:
+        """The screen as `tapdeck tree` prints it."""
+        return outline_of(self.screen()).text
+
+    def run(self, macro: str | os.PathLike[str], /, **params: str | int | Decimal | Secret) -> RunRecord:
+        """Play a macro with these parameters. Raises `MacroFailed` if one of its steps fails."""
+        __tracebackhide__ = True
+        return self._play(load_macro(Path(macro), self._env), params)
+
+    def _play(self, macro: Macro, params: Mapping[str, object]) -> RunRecord:
+        __tracebackhide__ = True
+        session = self._open_session()
+        self._end_stretch()
+        run = replay(
+            session,
+            macro,
+            self._results,
+            params={
+                k: v.revealed(session.secrets) if isinstance(v, Secret) else str(v) for k, v in params.items()
+            },
+            strict=not self._usual.second_tap,
+            write=False,
+        )
+        self._runs.append(run)
+        if isinstance(run.cause, Stopped):
+            raise KeyboardInterrupt
+        if isinstance(run.cause, StepFailed):
+            raise MacroFailed(run.record)
+        if run.cause is not None:
+            raise type(run.cause)(run.error)
+        return run.record
+
+    def _act(self, verb: str, fields: dict[str, Any], more: Mapping[str, Any]) -> object:
+        __tracebackhide__ = True
+        session = self._open_session()
+        action = action_of(ACTIONS[verb], fields, more, session.secrets)
+        options = options_of(action, more, self._usual, session.secrets)
+        self._stretch()
+        step = session.perform(action, options)
+        if step.status == "failed":
+            raise StepFailed(f"{step.action}\n{step.error}")
+        return step.value
+
+    def _finish(self) -> None:
+        self._end_stretch()
+        self._is_finished = True
+
+    def _fail(self, error: BaseException) -> None:
+        """Record what ended the program or the test, which may have nothing to do with the phone."""
+        if self._by_hand is None and self._runs and self._runs[-1].cause is not None:
+            return
+        is_cut = isinstance(error, Unreachable | InvalidInput | KeyboardInterrupt)
+        self._stretch().finish("error" if is_cut else "failed", str(error) or repr(error), error)
+        self._by_hand = None
+
+    def _open_session(self) -> Session:
+        if self._is_finished:
+            raise InvalidInput("This phone is closed; use it only within its `with` block or its test.")
+        return self._session
+
+    def _stretch(self) -> Run:
+        if self._by_hand is None:
+            self._by_hand = self._results.start(self._session, self._name)
+            self._runs.append(self._by_hand)
+        return self._by_hand
+
+    def _end_stretch(self) -> None:
+        if self._by_hand is not None:
+            self._by_hand.finish()
+            self._by_hand = None
+
+
+@contextmanager
+def connect(
+    device: str | None = None,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    strict: bool = False,
+    env: str | None = None,
+) -> Iterator[Phone]:
+    """Connect to what `--device` takes, or to the only phone. The results are written when the block ends.
+
+    out: The folder for the results; by default a new one under `tapdeck-runs/`.
+    timeout: Seconds that a method waits, unless it is given its own.
+    strict: Never tap a second time, and repair nothing.
+    env: The env of `tapdeck.yaml` that macros take their parameters from.
+    """
+    if not 0 < timeout <= LONGEST_TIMEOUT:
+        raise InvalidInput(f"`timeout` must be over 0 and at most {LONGEST_TIMEOUT} seconds.")
+    with Session(drivers.connect(device)) as session, Results(Path(out) if out else None) as results:
+        phone = Phone(session, results, "Steps from Python", timeout=timeout, strict=strict, env=env)
+        try:
+            yield phone
+        except (Exception, KeyboardInterrupt) as error:
+            phone._fail(error)
+            raise
+        finally:
+            phone._finish()
+            results.write()
+    for glitch in phone.glitches:
+        warnings.warn(f"{glitch.title} ({phone.folder / glitch.report})", GlitchWarning, stacklevel=3)

@@ -1,0 +1,27 @@
+"""Drive an Android or iOS phone from Python, starting with `connect`."""
+
+from devices.errors import InvalidInput, PhoneUnreachable, StepFailed, TapdeckError
+from devices.screen.model import Element, Screen
+from studio.api.actions import Target, Where
+from studio.api.phone import GlitchWarning, MacroFailed, Phone, connect
+from studio.api.secret import Secret
+from studio.reports.records import GlitchRecord as Glitch
+from studio.reports.records import RunRecord as Result
+
+__all__ = [
+    "Element",
+    "Glitch",
+    "GlitchWarning",
+    "InvalidInput",
+    "MacroFailed",
+    "Phone",
+    "PhoneUnreachable",
+    "Result",
+    "Screen",
+    "Secret",
+    "StepFailed",
+    "TapdeckError",
+    "Target",
+    "Where",
+    "connect",
+]

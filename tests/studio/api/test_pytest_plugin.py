@@ -1,0 +1,128 @@
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+from tests.support.phones import demo_phone
+
+DOC = (Path(__file__).parents[3] / "docs/python.md").read_text(encoding="utf-8")
+ROLL = "app: com.tapdeck.dice\ntags: {tags}\nsteps:\n  - launch\n  - {step}\n"
+STUBBORN = "{tap: Roll d20, expect: {contains: You rolled}, timeout: 1.5}"
+
+
+def block(language, start=""):
+    return re.search(rf"```{language}\n({start}.*?)```", DOC, re.DOTALL)[1]
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "flows").mkdir()
+    (tmp_path / "pyproject.toml").write_text(block("toml") + 'testpaths = ["test_dice.py"]\n')
+    (tmp_path / "test_dice.py").write_text(block("python", "def test_"))
+    (tmp_path / "compose.yaml").write_text("services: {}\n")
+    write(tmp_path, "good", "see: Roll d6", "[example, skip, log-in]")
+    return tmp_path
+
+
+def write(project, name, step, tags="[other]"):
+    (project / f"flows/{name}.yaml").write_text(ROLL.format(tags=tags, step=step))
+
+
+def run(folder, *arguments):
+    """The exit code, what was printed, and what each test that did not pass said."""
+    (junit := folder / "pytest.xml").write_text("<none/>")
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-pno:pytest-qt",
+        "-pno:hypothesispytest",
+        f"--junitxml={junit}",
+    ]
+    done = subprocess.run(
+        [*command, "--strict-markers", *arguments], cwd=folder, capture_output=True, text=True
+    )
+    cases = etree.parse(junit).iter("testcase")
+    return (
+        done.returncode,
+        done.stdout + done.stderr,
+        {c.get("name"): "".join(f"{e.tag} {e.text}" for e in c) for c in cases},
+    )
+
+
+def test_unused_it_loads_nothing_and_takes_no_yaml(tmp_path):
+    (tmp_path / "test_flow.yaml").write_text("steps: [launch]\n")
+    (tmp_path / "test_plain.py").write_text(
+        "import sys\n"
+        "def test_modules():\n"
+        "    ours = ('tapdeck', 'studio', 'devices', 'recordings', 'widgets', 'pydantic')\n"
+        "    loaded = {name for name in sys.modules if name.split('.')[0] in ours}\n"
+        "    assert loaded == {'studio', 'studio.pytest_plugin'}\n"
+    )
+    code, printed, said = run(tmp_path)
+    assert (code, said) == (0, {"test_modules": ""}), printed
+    assert not (tmp_path / "tapdeck-runs").exists()
+
+
+def test_macros_are_tests_and_failures_say_where(project):
+    write(project, "bad", "{see: Roll d7, timeout: 0.2}")
+    write(project, "glitchy", STUBBORN)
+    write(project, "slow", "see: Roll d6", "[slow]")
+    with (project / "test_dice.py").open("a") as tests:
+        tests.write(
+            "def test_glitch(phone):\n"
+            "    phone.launch('com.tapdeck.dice')\n"
+            "    phone.tap('Roll d20', expect={'contains': 'You rolled'}, timeout=1.5)\n"
+            "def test_wrong(phone):\n"
+            "    assert phone.sees('Roll d7')\n"
+        )
+    code, printed, said = run(project, *shlex.split(block("sh", "pytest --"))[1:], "--tapdeck-out=out")
+    assert code == 1 and {name for name in said if not said[name]} == {
+        "test_a_die_shows_one_to_six",
+        "good",
+    }, printed
+    assert said["bad"].startswith("failure flows/bad.yaml:5: see: Roll d7\n") and "slow" not in said
+    assert said["glitchy"].startswith("failure second-tap: ") and said["test_glitch"].startswith(
+        "failure second-tap: "
+    )
+    assert "report.html" in printed
+    runs = json.loads((project / "out/result.json").read_text())["runs"]
+    assert {run["name"]: run["status"] for run in runs}["test_dice.py::test_wrong"] == "failed" and len(
+        runs
+    ) == 6
+
+    flags = [
+        "--tapdeck-device=demo",
+        "--tapdeck-allow=glitches",
+        "-m",
+        "other or (log_in and tag_skip)",
+        "-k",
+        "not bad",
+    ]
+    assert run(project, *flags)[::2] == (0, {"good": "", "glitchy": ""})
+
+
+def test_a_broken_macro_and_an_absent_phone_are_sentences(project):
+    write(project, "broken", "tapp: Go")
+    code, printed, said = run(project, "--continue-on-collection-errors")
+    assert code == 1 and "flows/broken.yaml:5: " in printed and "Traceback" not in printed
+    assert said["good"].startswith("error No phone is attached") and "--tapdeck-device demo" in said["good"]
+
+
+def test_each_worker_has_a_phone_of_its_own(project):
+    for number in range(3):
+        write(project, f"more{number}", "see: Roll d6")
+    with demo_phone("android") as first, demo_phone("android") as second:
+        phones = [f"--tapdeck-device=adb://{demo.host}:{demo.port}" for demo in (first, second)]
+        code, printed, said = run(project, "-n2", *phones, "--tapdeck-out=out")
+        assert (code, len(said), printed.count("report.html")) == (0, 5, 2), printed
+        for worker, demo in (("gw0", first), ("gw1", second)):
+            runs = json.loads((project / "out" / worker / "result.json").read_text())["runs"]
+            assert len(runs) == sum(entry.kind == "launch" for entry in demo.inputs) > 0
+    code, printed, _ = run(project, *shlex.split(block("sh", "pytest -n"))[1:], "-n3")
+    assert code == 4 and "3 workers cannot share 2 phones" in printed
