@@ -8,7 +8,8 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from widgets.chat.pane import ChatPane
-from widgets.look.parts import column, icon
+from widgets.look.parts import column, frame, icon
+from widgets.phone.banner import Banner
 from widgets.phone.inspector import Inspector
 from widgets.phone.pane import PhonePane
 from widgets.shelf.shelf import Shelf
@@ -16,8 +17,8 @@ from widgets.status_bar import StatusBar
 from widgets.top_bar import TopBar
 
 _GAP = 10
-_MACROS_SHARE, _REPORT_SHARE = 0.43, 0.64
-"""How much of the height those tabs get."""
+_REPORT_SHARE = 0.64
+"""How much of the height a report gets."""
 
 
 class MainWindow(QWidget):
@@ -35,7 +36,9 @@ class MainWindow(QWidget):
         upper = _split(Qt.Orientation.Horizontal, (self.inspector, 380), (self.chat, 560))
         self._rows = _split(Qt.Orientation.Vertical, (upper, 450), (self.shelf, 180))
         self._usual_rows: list[int] | None = None
-        columns = _split(Qt.Orientation.Horizontal, (self.phone, 296), (self._rows, 950))
+        self.frozen, self.starting = Banner("snowflake"), Banner("apple-logo")
+        left = frame("", column(self.frozen, self.starting, self.phone))
+        columns = _split(Qt.Orientation.Horizontal, (left, 296), (self._rows, 950))
         layout = column(self.top_bar, columns, self.status, gap=_GAP)
         layout.setContentsMargins(12, _GAP, 12, 4)
         layout.setStretchFactor(columns, 1)
@@ -47,16 +50,22 @@ class MainWindow(QWidget):
         self.chat.input.setFocus()
 
     def fit_shelf(self) -> None:
-        """A report or a macro needs room, which it gives back when another tab is chosen."""
+        """A report needs room and the editor all of it, which they give back when another tab is chosen."""
         shelf, share = self.shelf, 0.0
         if shelf.page is shelf.macros:
-            share = _MACROS_SHARE
+            share = 1.0
         elif shelf.page is shelf.bugs and shelf.bugs.listing.count():
             share = _REPORT_SHARE
         usual = self._usual_rows or self._rows.sizes()
+        self._rows.widget(0).setVisible(share < 1)
         height = max(usual[1], round(sum(usual) * share))
         self._rows.setSizes([sum(usual) - height, height])
         self._usual_rows = usual if share else None
+
+    def show_inspector(self, with_checks: bool = False) -> None:
+        if self.shelf.page is self.shelf.macros:
+            self.shelf.turn_to(self.shelf.steps)
+        self.inspector.show_checks(with_checks)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.isVisible():
@@ -64,7 +73,7 @@ class MainWindow(QWidget):
             self.close_wanted.emit()
 
     def _bind_keys(self) -> None:
-        bar, shelf = self.top_bar, self.shelf
+        bar, shelf, editor = self.top_bar, self.shelf, self.shelf.macros
         keys: dict[str, Callable[[], object]] = {
             "Esc": self.stop_wanted.emit,
             "F1": bar.tour_button.click,
@@ -72,9 +81,12 @@ class MainWindow(QWidget):
             "F10": bar.step_button.click,
             "Ctrl+P": bar.picker.click,
             "Ctrl+,": bar.settings_button.click,
-            "Ctrl+L": lambda: (self.chat.card or self.chat.input).setFocus(),
-            "Ctrl+F": self.inspector.search.setFocus,
-            "Ctrl+S": shelf.steps.save_button.click,
+            "Ctrl+L": self._go_to_chat,
+            "Ctrl+F": lambda: (editor.library if editor.isVisible() else self.inspector).search.setFocus(),
+            "F8": self.inspector.freeze_button.click,
+            "Ctrl+Shift+S": self.inspector.save_button.click,
+            "Ctrl+Shift+O": self.inspector.open_button.click,
+            "Ctrl+S": lambda: (editor if editor.isVisible() else shelf.steps).save_button.click(),
             "Ctrl+O": shelf.macros.open_button.click,
             "Ctrl+Q": self.close_wanted.emit,
         }
@@ -83,6 +95,11 @@ class MainWindow(QWidget):
             shortcut = QShortcut(QKeySequence(key), self)
             shortcut.setAutoRepeat(False)
             shortcut.activated.connect(effect)
+
+    def _go_to_chat(self) -> None:
+        if self.shelf.page is self.shelf.macros:
+            self.shelf.turn_to(self.shelf.steps)
+        (self.chat.card or self.chat.input).setFocus()
 
     def _open_tab(self, place: int) -> None:
         self.shelf.tabs.setCurrentIndex(place)

@@ -45,6 +45,7 @@ class Live:
         """`on_tree` gets each capture, masked, and the seconds that it took."""
         self.before_step: Callable[[Session], object] = lambda _: None
         """Called on the session's thread before each transition goes out."""
+        self.is_recording = True
         self._session, self._on_tree = session, on_tree
         self._watcher = VideoWatcher(session.driver, feed)
         self._lookout = Lookout(self._watcher, Record(self._watcher, session.secrets))
@@ -175,7 +176,8 @@ class Live:
     def _sent(self, gesture: Gesture) -> None:
         contact, self._contact, self._last_sent = self._contact, None, time.monotonic()
         assert contact is not None
-        self._narrator.tell(Act(gesture, contact, self._last_sent, self._focus))
+        if self.is_recording:
+            self._narrator.tell(Act(gesture, contact, self._last_sent, self._focus))
         self._lookout.hurry()
 
     def _work(self) -> None:

@@ -9,11 +9,12 @@ from importlib.resources import files
 from devices.errors import InvalidInput
 from studio.cli.console import Console
 
+_DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 _WITHOUT_IT = "the commands in `tapdeck --help` work without it"
 
 
 def execute(arguments: Namespace, console: Console) -> int:
-    has_display = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+    has_display = any(map(os.environ.get, _DISPLAY_VARIABLES))
     if sys.platform not in ("win32", "darwin") and not has_display:
         raise InvalidInput(f"The window needs a display, and there is none here; {_WITHOUT_IT}.")
     try:
@@ -24,7 +25,12 @@ def execute(arguments: Namespace, console: Console) -> int:
             f"The window cannot load Qt ({error}); install that library, as `python3 dev.py run` does, "
             f"though {_WITHOUT_IT}."
         ) from None
-    return run_window(arguments.device)
+    names = [name for name in _DISPLAY_VARIABLES if os.environ.get(name)]
+    given = ", ".join(f"{name}={os.environ[name]}" for name in names) or "the system's"
+    no_display = (
+        f"The window cannot open the display ({given}); `tapdeck doctor` tells why, and {_WITHOUT_IT}."
+    )
+    return run_window(arguments.device, no_display)
 
 
 def _load_x11_plugin() -> None:

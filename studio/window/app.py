@@ -1,19 +1,30 @@
 """Starting the window, and running its event loop until it closes."""
 
 import asyncio
+import gc
+import os
 import signal
+import sys
+from importlib import import_module
 
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from studio.runs.exit_codes import ExitCode
+from studio.window.errands import in_background
 from widgets.look.theme import follow_system
 from widgets.main_window import MainWindow
 
+_SWITCH_SECONDS = 0.0005
+"""Each call into Qt gives up the interpreter's lock, and a busy thread keeps it for 5 ms by default."""
 
-def run_window(device: str | None) -> int:
+
+def run_window(device: str | None, no_display: str) -> int:
+    """`no_display` is the sentence to end on if the display cannot be opened."""
     # After PySide6, or it would pick another Qt binding if one is installed.
     import qasync
 
-    app = QApplication(["tapdeck"])
+    app = _application(no_display)
     app.setApplicationName("Tapdeck")
     app.setQuitOnLastWindowClosed(False)
     follow_system(app)
@@ -26,9 +37,35 @@ def run_window(device: str | None) -> int:
     return 0
 
 
+def stay_responsive() -> None:
+    """Call it once the imports are done."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # A full collection would otherwise walk every module's objects, with all threads stopped.
+    gc.freeze()
+
+
+def _application(no_display: str) -> QApplication:
+    warnings: list[str] = []
+
+    def heed(kind: QtMsgType, _: QMessageLogContext, text: str) -> None:
+        warnings.append(text)
+        if kind == QtMsgType.QtFatalMsg:
+            # Qt aborts the process as soon as this returns, so nothing can be raised.
+            print(no_display, file=sys.stderr, flush=True)
+            os._exit(ExitCode.INVALID)
+
+    qInstallMessageHandler(heed)
+    app = QApplication(["tapdeck"])
+    qInstallMessageHandler(None)
+    sys.stderr.writelines(f"{warning}\n" for warning in warnings)
+    return app
+
+
 async def _serve(window: MainWindow, device: str | None) -> None:
+    await in_background(import_module, "studio.window.studio")
     from studio.window.studio import Studio
 
+    stay_responsive()
     studio = Studio(window, device)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: studio.desk.errands.post(studio.interrupt))

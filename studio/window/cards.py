@@ -40,8 +40,8 @@ class Cards:
         card.decided.connect(lambda choice: self._answer(choice, reply))
         card.edited.connect(lambda text: self._errands.start(self._edit(text, proposal, secrets, reply)))
         self._inspection.point_at(proposal)
-        if self._shelf.page is self._shelf.bugs:
-            # A report takes the room that the card needs.
+        if self._shelf.page in (self._shelf.bugs, self._shelf.macros):
+            # A report or the editor takes the room that the card needs.
             self._shelf.turn_to(self._shelf.steps)
         self._chat.show_card(card)
         # Whatever resolves it, a stop too, does so on the window's thread.

@@ -1,119 +1,45 @@
-"""Where the mirror's pictures come from."""
+"""The video feed in the status bar, and the offer of a better one."""
 
-import threading
-import time
-from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Protocol
-
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QImage
-
-from devices.driver import Driver
-from devices.errors import CaptureFailed, TapdeckError
-from studio.window.pictures import decoded
-
-_FASTEST_GAP, _SLOWEST_GAP = 1 / 30, 0.6
-_FAILURES_TO_TELL = 5
+from devices.video.feed import FeedStatus
+from devices.video.scrcpy import jar
+from studio.window.desk import Desk
+from studio.window.errands import answer_of, in_background
+from widgets.dialogs.sheet import Sheet
 
 
-@dataclass(frozen=True, eq=False)
-class Frame:
-    image: QImage
-    """No larger than the mirror."""
-    phone_size: QSize
+class FeedNews:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._bar = desk, desk.window.status
+        self._is_fetching = False
+        self._bar.better_feed.clicked.connect(lambda: desk.errands.start(self._offer()))
 
+    def show(self) -> None:
+        connection = self._desk.work.connection
+        status = connection.feed.status if connection else FeedStatus()
+        rate = connection.feed.slot.rate if connection else 0
+        self._bar.show_feed(status.name, rate, list(status.passed_over.values()))
+        self._bar.better_feed.setVisible(status.can_download)
+        # A dialog would take Esc from a running step.
+        self._bar.better_feed.setEnabled(self._desk.work.idle.is_set() and not self._is_fetching)
 
-class FrameSlot:
-    """Holds only the newest frame, and wakes its reader only if that has taken the one before."""
-
-    def __init__(self, wake: Callable[[], None]) -> None:
-        self.newest: Frame | None = None
-        self._wake = wake
-        self._is_unread = False
-        self._lock = threading.Lock()
-        self._times: deque[float] = deque(maxlen=240)
-
-    @property
-    def rate(self) -> int:
-        """Frames in the last second."""
-        since = time.monotonic() - 1
-        with self._lock:
-            return sum(at > since for at in self._times)
-
-    def put(self, frame: Frame) -> None:
-        with self._lock:
-            self.newest, was_unread, self._is_unread = frame, self._is_unread, True
-            self._times.append(time.monotonic())
-        if not was_unread:
-            self._wake()
-
-    def take(self) -> Frame | None:
-        with self._lock:
-            self._is_unread = False
-            return self.newest
-
-
-class Feed(Protocol):
-    """Puts a frame in its slot whenever the picture changes. Every method returns at once."""
-
-    name: str
-
-    def fit(self, room: QSize) -> None:
-        """The largest picture that is of use."""
-
-    def give_way(self, is_stepping: bool) -> None:
-        """A step has begun or ended: it needs the phone, and the picture is likely to change."""
-
-    def close(self) -> None: ...
-
-
-class ScreenshotFeed:
-    name = "Screenshots"
-
-    def __init__(
-        self, driver: Driver, slot: FrameSlot, room: QSize, on_trouble: Callable[[TapdeckError], None]
-    ) -> None:
-        self._driver, self._slot, self._room, self._on_trouble = driver, slot, room, on_trouble
-        self._is_stepping = self._is_closed = False
-        self._nudge = threading.Event()
-        threading.Thread(target=self._poll, name="tapdeck-feed", daemon=True).start()
-
-    def fit(self, room: QSize) -> None:
-        self._room = room
-        self._nudge.set()
-
-    def give_way(self, is_stepping: bool) -> None:
-        self._is_stepping = is_stepping
-        self._nudge.set()
-
-    def close(self) -> None:
-        self._is_closed = True
-        self._nudge.set()
-
-    def _poll(self) -> None:
-        shown: tuple[bytes, QSize] | None = None
-        gap, failures = _FASTEST_GAP, 0
-        while not self._is_closed:
-            self._nudge.clear()
-            began, gap = time.monotonic(), min(_SLOWEST_GAP, gap * 1.4)
-            try:
-                if (current := (self._driver.picture(), self._room)) != shown:
-                    self._slot.put(Frame(*decoded(*current)))
-                    shown, gap = current, _FASTEST_GAP
-                failures = 0
-            except CaptureFailed as failure:
-                failures += 1
-                # An app may forbid screenshots, and an old picture must not pass for the present.
-                if failures == _FAILURES_TO_TELL:
-                    shown = None
-                    self._on_trouble(failure)
-            except TapdeckError as error:
-                self._on_trouble(error)
-                return
-            spent = time.monotonic() - began
-            # A running step gets at least two thirds of the phone's time.
-            rest = max(2 * spent, 3 * _FASTEST_GAP) if self._is_stepping else max(gap - spent, spent / 4)
-            if self._nudge.wait(rest):
-                gap = _FASTEST_GAP
+    async def _offer(self) -> None:
+        release = jar.RELEASE
+        text = (
+            f"The server of scrcpy {release.version} gives smoother video and quicker touches. Tapdeck would "
+            f"download it once from its makers, check it against a known checksum, and run it on the phone "
+            f"while the mirror is open.\n\n{release.url}"
+        )
+        dialog = Sheet(self._desk.window, "Download scrcpy's server?", text, "Download")
+        dialog.confirm_button.clicked.connect(dialog.accept)
+        if not await answer_of(dialog):
+            return
+        self._is_fetching = True
+        try:
+            await in_background(jar.download)
+        finally:
+            self._is_fetching = False
+        self._desk.voice.say(
+            f"Downloaded the server of scrcpy {release.version}.", "check-circle-fill", "good"
+        )
+        if (connection := self._desk.work.connection) is not None:
+            connection.feed.start_over()

@@ -37,6 +37,17 @@ async def screen_to_save(parent: QWidget, suggestion: str) -> Path | None:
     )
 
 
+async def folder_to_open(parent: QWidget, start: Path) -> Path | None:
+    dialog = QFileDialog(parent, "Choose the project's folder", str(start))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return await _chosen(dialog)
+
+
+async def picture_to_save(parent: QWidget, suggestion: str) -> Path | None:
+    return await _to_save(_dialog(parent, "Save the screenshot", "Pictures (*.png)"), "png", suggestion)
+
+
 def _dialog(parent: QWidget, title: str, kinds: str = "Macros (*.yaml *.yml)") -> QFileDialog:
     return QFileDialog(parent, title, str(Path.cwd()), kinds)
 

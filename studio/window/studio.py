@@ -8,12 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from devices.errors import TapdeckError
+from studio.window.checks import Checks
+from studio.window.controls import Controls
 from studio.window.conversation import Conversation
 from studio.window.desk import Desk
+from studio.window.editor.workshop import Workshop
 from studio.window.errands import in_background
-from studio.window.files import macro_to_open
+from studio.window.feed import FeedNews
 from studio.window.hands import Hands
-from studio.window.library import Library
+from studio.window.inspecting.freezer import Freezer
 from studio.window.preferences import Preferences
 from studio.window.replays import Replays
 from studio.window.tour import Tour
@@ -29,10 +32,13 @@ class Studio:
         self.desk = desk = Desk(window, self._offer_controls)
         self.closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.preferences = Preferences(window, desk.errands, desk.voice)
-        self.library = Library(window.shelf.macros)
-        self._replays = Replays(desk, self.library)
+        self.freezer = Freezer(desk)
+        self._replays = Replays(desk)
+        self.workshop = Workshop(desk, self._replays)
         self._tour = Tour(desk, self._replays)
         hands = Hands(window, desk.errands, desk.work, desk.inspection, desk.bugs)
+        self._controls = Controls(desk, lambda: self.workshop.playing.is_paused)
+        self._checks, self._feed = Checks(desk, hands), FeedNews(desk)
         self._conversation = Conversation(desk, self.preferences, hands, window.top_bar.settings_button.click)
         self._leaving: asyncio.Task[None] | None = None
         self._is_closing = False
@@ -54,8 +60,11 @@ class Studio:
         self.window.hide()
         try:
             await self._stop_and_wait()
+            with suppress(TapdeckError, OSError):
+                await self.workshop.keeping.keep_copies()
             await desk.errands.close()
             await desk.phones.closed()
+            await in_background(desk.steps.close)
             await in_background(desk.bugs.close)
         except TapdeckError as error:
             print(error, file=sys.stderr)
@@ -70,7 +79,6 @@ class Studio:
             bar.tour_button: self._tour.take,
             steps.save_button: desk.steps.save,
             steps.clear_button: desk.steps.clear,
-            macros.open_button: self._open_macro,
         }
         for button, errand in errands.items():
             button.clicked.connect(lambda _=False, errand=errand: desk.errands.start(errand()))
@@ -84,7 +92,6 @@ class Studio:
         window.phone.demo_wanted.connect(lambda: desk.errands.start(self._switch("demo")))
         window.stop_wanted.connect(lambda: desk.work.stop())
         window.close_wanted.connect(self._close_wanted)
-        window.shelf.turned.connect(self._tab_turned)
 
     def _offer_controls(self) -> None:
         """Whatever opens a dialog or a menu waits for the work to end, since it would take Esc for itself."""
@@ -101,6 +108,8 @@ class Studio:
         for control in (bar.play_button, bar.step_button, shelf.macros.play_button, shelf.macros.step_button):
             control.setEnabled(has_phone and (is_idle or work.is_running))
         bar.stop_button.setEnabled(not is_idle)
+        self.workshop.offer_controls()
+        self.freezer.follow_work()
 
     async def _welcome(self) -> None:
         await self.preferences.load_settings()
@@ -112,45 +121,29 @@ class Studio:
     async def _tick(self) -> None:
         """Also lets Python run now and then, without which it would never notice Ctrl-C."""
         while True:
-            self.desk.phones.show_rate()
+            self._feed.show()
             await asyncio.sleep(0.5)
-
-    def _tab_turned(self) -> None:
-        if self.window.shelf.page is self.window.shelf.macros:
-            self.desk.errands.start(self.library.refresh())
 
     def _mode_chosen(self) -> None:
         self.desk.cards.asks = self.window.top_bar.ask_button.isChecked()
 
     def _play(self, stepping: bool) -> None:
-        card, shelf, entry = self.window.chat.card, self.window.shelf, self.library.selected
-        if card is not None:
+        if (card := self.window.chat.card) is not None:
             # A risky card is approved on the card itself, where its consequence is written.
             if card.is_risky:
                 card.setFocus()
             else:
                 (card.run_button if stepping else card.rest_button).click()
+        elif self.workshop.playing.is_under_way:
+            self.workshop.playing.go(stepping)
         elif self.desk.work.is_running:
             self.desk.cards.asks = stepping
-        elif shelf.page is not shelf.macros or entry is None:
-            # Nothing plays that the user cannot see.
-            shelf.turn_to(shelf.macros)
-            shelf.macros.listing.setFocus()
         else:
-            explain = (lambda: f"From {entry.path.name}.") if stepping else None
-            self.desk.errands.start(self._replays.play(self.desk.work.turn("run"), entry.path, explain))
+            self.workshop.play(stepping)
 
     def _saved(self, path: Path) -> None:
         self.desk.voice.say(f"Saved {path.name}. It replays with no model.", "floppy-disk", "good")
-        self.desk.errands.start(self._show_macro(path))
-
-    async def _open_macro(self) -> None:
-        if (path := await macro_to_open(self.window)) is not None:
-            await self._show_macro(path)
-
-    async def _show_macro(self, path: Path) -> None:
-        await self.library.refresh(path)
-        self.window.shelf.turn_to(self.window.shelf.macros)
+        self.desk.errands.start(self.workshop.show_recorded(path))
 
     async def _switch(self, device: str) -> None:
         if device != self.desk.phones.device and await self.desk.steps.clear():
@@ -159,7 +152,7 @@ class Studio:
     def _close_wanted(self) -> None:
         async def leave() -> None:
             await self._stop_and_wait()
-            if await self.desk.steps.clear():
+            if await self.desk.steps.clear() and await self.workshop.keeping.settle():
                 await self.close()
 
         if self._leaving is None or self._leaving.done():
@@ -167,6 +160,7 @@ class Studio:
 
     async def _abort(self) -> None:
         await self._stop_and_wait()
+        await self.desk.steps.catch_up()
         if self.desk.steps.unsaved and not self._is_closing:
             print(f"The unsaved steps are in {self.desk.steps.rescue()}.", file=sys.stderr)
         await self.close()

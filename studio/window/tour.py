@@ -42,7 +42,7 @@ class Tour:
         desk.window.shelf.turn_to(desk.window.shelf.steps)
         reasons = iter((_FIRST_CARD, _TARGET_CARD))
 
-        run = await self._replays.play(
+        run = await self._replays.show(
             desk.work.turn("run"), EXAMPLES / "dice.yaml", lambda: next(reasons, _LATER_CARD)
         )
         if run.bugs and run.error is None:

@@ -41,7 +41,11 @@ class User:
 
     @property
     def is_idle(self):
-        return self.desk.work.idle.is_set()
+        return self.desk.work.idle.is_set() and not (self.phone and self.phone.live.is_busy)
+
+    @property
+    def phone(self):
+        return self.desk.work.connection
 
     def until(self, condition, seconds=30):
         deadline = time.monotonic() + seconds
@@ -52,7 +56,7 @@ class User:
 
     def ready(self):
         seen = self.desk.inspection
-        self.until(lambda: seen.frame and seen.sight and self.studio.preferences.is_loaded)
+        self.until(lambda: self.phone and self.phone.frame and seen.sight and self.studio.preferences.is_loaded)
         return self
 
     def finished(self):
@@ -74,6 +78,8 @@ class User:
 
     def say(self, line):
         self.activate()
+        if self.shelf.page is self.shelf.macros:
+            self.press(Qt.Key.Key_L, Qt.KeyboardModifier.ControlModifier)
         self.chat.input.setFocus()
         self.chat.input.setText(line)
         self.press(Qt.Key.Key_Return)
@@ -123,7 +129,7 @@ class User:
         self.shelf.turn_to(self.shelf.macros)
         self.click(self.shelf.macros.open_button)
         self.choose_file(path)
-        self.until(lambda: (entry := self.studio.library.selected) and entry.path == path.resolve())
+        self.until(lambda: (macro := self.studio.workshop.editor.macro) and macro.path == path.resolve())
 
     def pick_phone(self, name):
         picker = self.window.top_bar.picker
@@ -133,9 +139,10 @@ class User:
         """Wait until the mirror and the tree agree on a screen that has this label, and give its element."""
 
         def element():
-            seen = self.desk.inspection
-            if seen.sight is not None and seen.sight.frame is seen.frame:
-                return next((m.subject for m in find(seen.sight.screen, Selector(text=label))), None)
+            sight, phone = self.desk.inspection.sight, self.phone
+            for match in find(sight.screen, Selector(text=label)) if sight and phone and phone.frame else ():
+                shown = phone.live.screen_behind(phone.frame, match.subject.box.centre)
+                return match.subject if shown and shown.source == sight.screen.source else None
             return None
 
         return self.until(element)

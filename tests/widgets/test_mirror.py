@@ -1,12 +1,13 @@
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt
-from PySide6.QtGui import QImage, QWheelEvent
+from PySide6.QtGui import QGuiApplication, QImage, QInputMethodEvent, QWheelEvent
 from PySide6.QtTest import QTest
 
 from devices.screen.geometry import Box, Point
 from widgets.phone.mirror import Mirror
 
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
 @pytest.fixture
@@ -15,43 +16,62 @@ def mirror(shown):
     picture = QImage(270, 600, QImage.Format.Format_RGB32)
     picture.fill(Qt.GlobalColor.white)
     view.show_picture(picture, QSize(1080, 2400))
-    view.gestures = []
-    for signal in (view.tapped, view.held, view.swiped):
-        signal.connect(view.gestures.append)
+    view.told = []
+    names = "finger_down finger_moved finger_up finger_lost wheel_turned key_pressed typed hovered picked"
+    for name in names.split():
+        getattr(view, name).connect(lambda *what, name=name: view.told.append((name, *what)))
     return view
 
 
-def test_a_click_gives_the_phones_own_pixel(mirror):
-    QTest.mouseClick(mirror, LEFT, pos=QPoint(115 + 27, 6 + 300))
-    assert mirror.gestures == [Point(108, 1200)]
+@pytest.mark.parametrize(
+    ("picture", "phone", "place", "pixel"),
+    [
+        ((270, 600), (1080, 2400), (115 + 27, 6 + 300), (108, 1200)),
+        ((488, 220), (2400, 1080), (6 + 122, 196 + 55), (600, 270)),
+        ((90, 200), (720, 1600), (115 + 27, 6 + 300), (72, 800)),
+    ],
+)
+def test_a_click_gives_the_phones_own_pixel(mirror, picture, phone, place, pixel):
+    mirror.show_picture(QImage(*picture, QImage.Format.Format_RGB32), QSize(*phone))
+    QTest.mouseClick(mirror, LEFT, pos=QPoint(*place))
+    assert mirror.told == [("finger_down", pixel), ("finger_up", pixel)]
 
 
-def test_clicks_beside_the_picture_or_with_another_button_do_nothing(mirror):
+def test_clicks_beside_the_picture_or_with_the_right_button_touch_nothing(mirror):
     QTest.mouseClick(mirror, LEFT, pos=QPoint(50, 300))
     QTest.mouseClick(mirror, Qt.MouseButton.RightButton, pos=QPoint(250, 300))
-    assert mirror.gestures == []
+    assert mirror.told == []
 
 
-def test_a_double_click_is_one_tap(mirror):
-    QTest.mouseDClick(mirror.windowHandle(), LEFT, pos=QPoint(250, 300))
-    assert len(mirror.gestures) == 1
+def test_a_finger_is_followed_and_let_go_if_the_mirror_goes_away(mirror):
+    QTest.mousePress(mirror, LEFT, pos=QPoint(250, 306))
+    QTest.mouseMove(mirror, QPoint(250, 156))
+    mirror.hide()
+    QTest.mouseRelease(mirror, LEFT, pos=QPoint(250, 156))
+    assert mirror.told == [("finger_down", (540, 1200)), ("finger_moved", (540, 600)), ("finger_lost",)]
 
 
-@pytest.mark.parametrize(
-    ("moved", "gestures"), [((0, -90), ["up"]), ((5, 90), ["down"]), ((-60, 9), ["left"]), ((0, 15), [])]
-)
-def test_a_drag_swipes_and_a_slip_does_nothing(mirror, moved, gestures):
-    QTest.mousePress(mirror, LEFT, pos=QPoint(250, 300))
-    QTest.mouseRelease(mirror, LEFT, pos=QPoint(250, 300) + QPoint(*moved))
-    assert mirror.gestures == gestures
+def test_keys_an_input_method_and_the_clipboard_all_type(mirror):
+    QGuiApplication.clipboard().setText("pasted 🙂")
+    QTest.keyClicks(mirror, "a")
+    mirror.inputMethodEvent(QInputMethodEvent("ni", []))
+    (commit := QInputMethodEvent()).setCommitString("你")
+    mirror.inputMethodEvent(commit)
+    for key, modifier in ((Qt.Key.Key_V, CONTROL), (Qt.Key.Key_B, CONTROL), (Qt.Key.Key_Tab, NO_KEY)):
+        QTest.keyClick(mirror, key, modifier)
+    assert mirror.told == [("typed", "a"), ("typed", "你"), ("typed", "pasted 🙂"), ("key_pressed", "tab")]
 
 
-def test_one_spin_of_the_wheel_is_one_swipe(mirror):
-    at, phase = QPointF(250, 300), Qt.ScrollPhase.NoScrollPhase
-    for _ in range(20):
-        turn = QWheelEvent(at, at, QPoint(), QPoint(0, -40), Qt.MouseButton.NoButton, NO_KEY, phase, False)
-        mirror.wheelEvent(turn)
-    assert mirror.gestures == ["up"]
+def test_inspecting_picks_and_sends_nothing(mirror):
+    at, phase = QPointF(250, 306), Qt.ScrollPhase.NoScrollPhase
+    turn = QWheelEvent(at, at, QPoint(), QPoint(0, -60), Qt.MouseButton.NoButton, NO_KEY, phase, False)
+    mirror.wheelEvent(turn)
+    QTest.mouseClick(mirror, LEFT, CONTROL, at.toPoint())
+    mirror.is_inspecting = True
+    mirror.wheelEvent(turn)
+    QTest.keyClicks(mirror, "a")
+    QTest.mouseClick(mirror, LEFT, pos=at.toPoint())
+    assert mirror.told == [("wheel_turned", (540, 1200), 0, -0.5), *[("picked", (540, 1200))] * 2]
 
 
 def test_the_ring_is_drawn_around_its_box(mirror):

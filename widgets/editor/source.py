@@ -39,7 +39,7 @@ class SourceView(QPlainTextEdit):
     margin_clicked = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__(tabChangesFocus=True)
+        super().__init__(readOnly=True, tabChangesFocus=True)
         self.setAccessibleName("Macro text")
         self.setLineWrapMode(self.LineWrapMode.NoWrap)
         self.marks = Marks()

@@ -1,91 +1,117 @@
-"""The tree with its search box, and the selected element's selector and properties."""
+"""The tree with its search and tools, over the selected element's details. The checks can take its place."""
 
-from collections.abc import Mapping
+from bisect import bisect_left, bisect_right
 
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFrame, QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QSplitter, QStackedLayout, QStackedWidget
 
-from devices.screen.outline import Item
-from widgets.look.parts import Button, EmptyState, Label, Paragraph, column, field, frame, plain_tip, row
-from widgets.look.theme import colour
+from widgets.look.parts import (
+    STRETCH,
+    Button,
+    EmptyState,
+    Label,
+    Paragraph,
+    column,
+    field,
+    frame,
+    is_enter,
+    row,
+)
+from widgets.phone.checks import CheckList
+from widgets.phone.details import Details
+from widgets.phone.rows import Found, Listing
 from widgets.phone.tree import OutlineTree
 
-_PROPERTY_LINES = 5
+_NOTHING = "Connect and unlock a phone, or drop a saved screen or a dump on this window."
 
 
 class Inspector(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("kind", "panel")
-        self.tree = OutlineTree()
-        self.search = field("Search the tree", "Search the tree…")
+        self.tree, self.details, self.checks = OutlineTree(), Details(), CheckList()
+        self.found: Found | None = None
+        self.search = field("Search the tree", "Search by text, or as in id: save")
         self.search.setClearButtonEnabled(True)
-        self.search.textChanged.connect(self._search)
-        self.search.returnPressed.connect(lambda: self.tree.setFocus())
-        self.count = Label(kind="caption")
-        self.empty = EmptyState("tree-structure", "", "")
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(self.tree)
+        self.count, self.remark = Label(kind="caption"), Paragraph(kind="caption")
+        self.previous_button = Button("", "caret-up", "quiet", "Previous match (Shift+Enter)")
+        self.next_button = Button("", "caret-down", "quiet", "Next match (Enter)")
+        self.previous_button.clicked.connect(lambda: self.go_to_match(-1))
+        self.next_button.clicked.connect(lambda: self.go_to_match(1))
+        self._finder = frame("tight", row(self.count, self.previous_button, self.next_button, gap=2))
 
-        self.selector = field("Best selector", kind="code")
-        self.selector.setReadOnly(True)
-        self.copy_button = Button("", "copy", "quiet", "Copy the selector")
-        self.copy_button.clicked.connect(lambda: QGuiApplication.clipboard().setText(self.selector.text()))
-        self.properties = QTreeWidget(columnCount=2)
-        self.properties.setHeaderHidden(True)
-        self.properties.setRootIsDecorated(False)
-        self.properties.setProperty("kind", "properties")
-        self.properties.setAccessibleName("Properties")
-        self.properties.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        selector = row(Label("Selector", "caption"), self.selector, self.copy_button, gap=6)
-        self._details = frame("", column(selector, self.properties, gap=4))
-        self._hint = Paragraph("Select an element to see its selector. Enter taps it.", "caption")
+        self.model_button = Button("Model", kind="segment", tip="The screen as the model gets it")
+        self.raw_button = Button("Raw", kind="segment", tip="Every element of the phone's own tree")
+        views = QButtonGroup(self)
+        for button in (self.model_button, self.raw_button):
+            button.setCheckable(True)
+            views.addButton(button)
+        self.model_button.setChecked(True)
+        self.freeze_button = Button("Freeze", "snowflake", "quiet", "Freeze this screen, or go live (F8)")
+        self.save_button = Button("", "floppy-disk", "quiet", "Save this screen (Ctrl+Shift+S)")
+        self.open_button = Button("", "folder-open", "quiet", "Open a saved screen or a dump (Ctrl+Shift+O)")
+        segments = frame("segments", row(self.model_button, self.raw_button, gap=0, margin=2))
+        tools = frame(
+            "tight", row(segments, STRETCH, self.freeze_button, self.save_button, self.open_button, gap=0)
+        )
 
-        top = row(self.search, self.count)
-        layout = column(top, self._pages, frame("rule"), self._details, self._hint, margin=10)
-        layout.setStretchFactor(self._pages, 1)
-        self.setLayout(layout)
-        self.show_details("", {})
-        self._search()
+        self.empty = EmptyState("tree-structure", "No screen to read", _NOTHING)
+        self._body = QStackedWidget()
+        split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=6)
+        split.addWidget(self.tree)
+        split.addWidget(self.details)
+        split.setStretchFactor(0, 1)
+        self._body.addWidget(self.empty)
+        self._body.addWidget(split)
+        self._hint = Paragraph("Ctrl-click the mirror, or select a line, to inspect it.", "caption")
+        layout = column(
+            tools, row(self.search, self._finder), self.remark, self._body, self._hint, gap=6, margin=10
+        )
+        layout.setStretchFactor(self._body, 1)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(frame("", layout))
+        self._pages.addWidget(self.checks)
+        self.checks.close_button.clicked.connect(lambda: self.show_checks(False))
+        self.tree.chosen.connect(self._show_selection)
+        self.show_listing(Listing(), None)
 
-    def show_lines(self, lines: list[Item]) -> None:
-        self.tree.show_lines(lines)
-        self._choose_page()
+    def show_listing(self, listing: Listing, found: Found | None) -> None:
+        self.found = found
+        self.remark.say(found.remark if found else "")
+        self._finder.setVisible(found is not None)
+        for button in (self.previous_button, self.next_button):
+            button.setEnabled(bool(found and found.places))
+        self._body.setCurrentIndex(bool(listing.rows))
+        self.tree.show_listing(listing, found.places if found else ())
+        self._show_count()
 
-    def select(self, item: Item | None) -> None:
-        if item is not None:
-            self.search.clear()
-        self.tree.select(item)
+    def show_checks(self, is_shown: bool) -> None:
+        self._pages.setCurrentIndex(is_shown)
 
-    def show_details(self, selector: str, properties: Mapping[str, str]) -> None:
-        self._details.setVisible(bool(selector))
-        self._hint.setVisible(not selector)
-        if selector != self.selector.text():
-            self.selector.setText(selector)
-            self.selector.setCursorPosition(0)
-        scroll = self.properties.verticalScrollBar().value()
-        self.properties.clear()
-        for name, value in properties.items():
-            line = QTreeWidgetItem(self.properties, [name, value])
-            line.setForeground(0, colour("muted"))
-            line.setToolTip(1, plain_tip(value))
-        self.properties.setFixedHeight(_PROPERTY_LINES * max(0, self.properties.sizeHintForRow(0)) + 2)
-        self.properties.doItemsLayout()
-        self.properties.verticalScrollBar().setValue(scroll)
+    def go_to_match(self, way: int) -> None:
+        """The next match after the selection, or with -1 the one before it, going round at the ends."""
+        if self.found and (places := self.found.places):
+            place = self.tree.selected.place if self.tree.selected else -1
+            index = bisect_right(places, place) if way > 0 else bisect_left(places, place) - 1
+            self.tree.select(self.tree.lines[places[index % len(places)]])
 
-    def _search(self) -> None:
-        self.tree.search(self.search.text())
-        self._choose_page()
-
-    def _choose_page(self) -> None:
-        matches = self.tree.matches
-        self.count.setText(f"{matches} found")
-        self.count.setVisible(bool(self.search.text()))
-        if self.tree.lines:
-            self.empty.title.setText("Nothing matches")
-            self.empty.advice.setText("Search by label, role or id, or scroll the phone.")
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.search.hasFocus() and is_enter(event):
+            self.go_to_match(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+        elif self.search.hasFocus() and event.key() == Qt.Key.Key_Down:
+            self.tree.setFocus()
         else:
-            self.empty.title.setText("No screen to read")
-            self.empty.advice.setText("Its elements show here once a phone is connected and unlocked.")
-        self._pages.setCurrentWidget(self.tree if matches else self.empty)
+            super().keyPressEvent(event)
+
+    def _show_selection(self) -> None:
+        self.details.setVisible(self.tree.selected is not None)
+        self._hint.setVisible(self.tree.selected is None and bool(self.tree.lines))
+        self._show_count()
+
+    def _show_count(self) -> None:
+        found, selected = self.found, self.tree.selected
+        if found is not None and selected is not None and selected.place in found.places:
+            self.count.setText(f"{found.places.index(selected.place) + 1:,} of {found.count:,}")
+        elif found is not None:
+            self.count.setText(f"{found.count:,} found")

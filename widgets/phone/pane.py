@@ -11,6 +11,8 @@ _KEYS = {
     "back": ("caret-left", "Back"),
     "home": ("circle", "Home"),
     "recents": ("square", "Recents"),
+    "rotate": ("arrow-clockwise", "Rotate"),
+    "screenshot": ("camera", "Save a screenshot"),
 }
 _TOAST_MILLISECONDS = 4000
 

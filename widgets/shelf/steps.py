@@ -12,7 +12,7 @@ class StepsPage(Page):
         save = Button(
             "Save as macro", "floppy-disk", tip="Keep these steps, to replay with no model (Ctrl+S)"
         )
-        advice = "Ask for something, type a step, or click the phone. What works can be saved as a macro."
+        advice = "Ask for something, type a step, or use the phone. What works can be saved as a macro."
         super().__init__(EmptyState("film-strip", "No steps yet", advice), strip, clear, save)
         self.strip, self.clear_button, self.save_button = strip, clear, save
         self.set_filled(False)
@@ -25,6 +25,10 @@ class StepsPage(Page):
         self.strip.add(tile)
         self.set_filled(True)
         self.strip.scrollToItem(self.strip.item(self.strip.count() - 1))
+
+    def drop_last(self) -> None:
+        self.strip.takeItem(self.strip.count() - 1)
+        self.strip.tiles.pop()
 
     def show_tiles(self, tiles: list[Tile]) -> None:
         self.strip.show_tiles(tiles)

@@ -42,7 +42,8 @@ class Editor:
         self.on_open: list[Callable[[OpenMacro], Coroutine[Any, Any, None]]] = []
         self.on_edit: list[Callable[[OpenMacro], object]] = []
         self.on_show: list[Callable[[], object]] = []
-        self._wanted: Path | None = None
+        self.wanted: Path | None = None
+        """The macro that is on show, or is being read to take its place."""
         self._rereading: dict[Path, asyncio.Task[None]] = {}
         page.steps.currentRowChanged.connect(self._row_chosen)
         page.source.cursorPositionChanged.connect(self._caret_moved)
@@ -60,9 +61,14 @@ class Editor:
         return self.macros[path]
 
     async def open(self, path: Path) -> None:
-        self._wanted = path
-        macro = await self.load(path)
-        if self._wanted != path or macro is self.macro:
+        self.wanted = path
+        try:
+            macro = await self.load(path)
+        except InvalidInput:
+            self.wanted = self.macro.path if self.macro else None
+            self.show()
+            raise
+        if self.wanted != path or macro is self.macro:
             return
         self.macro = self.macros[path] = self.macros.pop(path)
         with QSignalBlocker(self.page.source):

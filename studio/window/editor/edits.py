@@ -57,6 +57,7 @@ class Edits:
                     return "The macro has changed meanwhile; cancel, and try again."
                 chosen = alike[place] if also_elsewhere else [values[place]]
                 macro.change(make_parameter(draft, chosen, name), macro.keys)
+                self._editor.select(macro.selected)
             except InvalidInput as error:
                 return str(error)
             return ""
@@ -65,7 +66,6 @@ class Edits:
             (v.text, _name_for(v, placed), len(same) - 1) for v, same in zip(values, alike, strict=True)
         ]
         await answer_of(ParameterDialog(self._editor.page, offered, make))
-        self._editor.select(macro.selected)
 
 
 def chosen_in(macro: OpenMacro) -> Placed:

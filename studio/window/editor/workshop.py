@@ -38,7 +38,7 @@ class Workshop:
 
     def play(self, stepping: bool, start: Key | None = None) -> None:
         shelf, macro = self._desk.window.shelf, self.editor.macro
-        if shelf.page is not self._page or macro is None:
+        if shelf.page is not self._page or macro is None or macro.path != self.editor.wanted:
             # Nothing plays that the user cannot see.
             shelf.turn_to(self._page)
             self._page.library.listing.setFocus()
@@ -67,20 +67,20 @@ class Workshop:
         await self._pictures.recorded(path.resolve())
 
     async def _open(self, path: Path) -> None:
-        if self.playing.is_under_way:
+        if self.playing.is_under_way or self.editor.is_locked:
             return
         is_known = path in self.editor.macros
         try:
             await self.editor.open(path)
         finally:
             self._page.set_filled(True)
-        if is_known:
+        if is_known and path in self.editor.macros:
             await self.keeping.compare(self.editor.macros[path])
 
     def _shown(self) -> None:
         self.offer_controls()
-        if (macro := self.editor.macro) is not None:
-            self.library.mark(macro.path, {other.path for other in self.keeping.edited})
+        if self.editor.wanted is not None:
+            self.library.mark(self.editor.wanted, {other.path for other in self.keeping.edited})
 
     def _observe(self, transition: Transition) -> None:
         if not self._desk.steps.is_replaying:
@@ -88,7 +88,12 @@ class Workshop:
 
     def _turned(self) -> None:
         if self._desk.window.shelf.page is self._page:
-            self.editor.start(self.library.refresh())
+            self.editor.start(self._list())
+
+    async def _list(self) -> None:
+        await self.library.refresh()
+        if self.editor.wanted is None and self.library.entries:
+            await self._open(self.library.entries[0].path)
 
     def _play_from_here(self) -> None:
         if self.editor.macro is not None:
@@ -101,6 +106,8 @@ class Workshop:
     async def _choose_folder(self) -> None:
         if (folder := await folder_to_open(self._page, self.library.folder)) is not None:
             await self.library.move_to(folder)
+            for entry in self.library.entries[:1]:
+                await self._open(entry.path)
 
     async def _offer_rescued(self) -> None:
         for path in await in_background(rescue.rescued_paths):

@@ -2,7 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from studio.window import hands
+from devices.live import reply
+from tests.support.window import spin
 
 
 @pytest.mark.parametrize("device", ["demo", "demo-ios"])
@@ -13,7 +14,8 @@ def test_clicks_swipes_and_keys_become_steps_with_selectors(start, device, tmp_p
     user.click_phone(user.see("Kate Bell"))
     user.finished()
     user.click(user.window.phone.keys["back"])
-    QTest.keyClick(user.mirror, Qt.Key.Key_Down)
+    user.see("Wei Dong")
+    QTest.keyClick(user.mirror, Qt.Key.Key_PageDown)
     user.finished()
     assert user.steps == ["Tap “Contacts”", "Tap “Kate Bell”", "Press back", "Swipe up"]
     assert all(tile.picture is not None for tile in user.shelf.steps.strip.tiles)
@@ -25,45 +27,38 @@ def test_clicks_swipes_and_keys_become_steps_with_selectors(start, device, tmp_p
 def test_selecting_a_line_rings_it_and_enter_taps_it(start):
     user = start()
     inspector = user.window.inspector
-    inspector.select(line := next(line for line in inspector.tree.lines if line.label == "Dice"))
-    assert (inspector.selector.text(), user.mirror.ringed) == ("Dice", line.element.box)
+    inspector.tree.select(line := next(line for line in inspector.tree.lines if line.label == "Dice"))
+    assert (user.until(inspector.details.selector.text), user.mirror.ringed) == ("Dice", line.element.box)
     inspector.tree.setFocus()
     user.press(Qt.Key.Key_Return)
     user.finished()
     assert user.demo.front_app == "com.tapdeck.dice"
 
 
-def test_a_click_on_a_picture_that_is_out_of_date_taps_nothing(start):
-    user = start()
-    icon = user.see("Dice")
-    # The event loop does not run between these, so the mirror still shows the home screen.
-    user.demo.launch("com.tapdeck.contacts")
-    user.click_phone(icon)
-    user.finished()
-    assert user.demo.inputs == []
-
-
-def test_esc_drops_queued_clicks(start):
+def test_the_mirror_takes_no_input_while_a_step_runs(start):
     user = start()
     user.do("tap Dice")
     button = user.see("Roll d6")
     user.say("wait 30")
-    for _ in range(3):
-        user.click_phone(button)
+    user.click_phone(button)
+    QTest.keyClicks(user.mirror, "abc")
+    assert "still running" in user.window.phone.toast.text()
     user.press(Qt.Key.Key_Escape)
     user.finished()
-    assert user.demo.taps_on("Roll d6") == 0 and user.chat.text.count("Stopped") == 1
+    assert len(user.demo.inputs) == 1 and user.chat.text.count("Stopped") == 1
     user.click_phone(button)
     user.finished()
     assert user.demo.taps_on("Roll d6") == 1
 
 
 def test_a_glitch_met_by_clicking_is_reported(start, monkeypatch):
-    monkeypatch.setattr(hands, "CLICK_SECONDS", 1.5)
+    monkeypatch.setattr(reply, "SILENT_SECONDS", 1.5)
     user = start()
     user.do("tap Dice")
     for _ in range(2):
-        user.click_phone(user.see("Roll d20"))
+        button = user.see("Roll d20")
+        spin(0.6)  # A touch on a page that has only just arrived is never held against it.
+        user.click_phone(button)
         user.finished()
     user.click(user.offer("Show the report"))
     user.until(lambda: "only on the second tap" in user.shelf.bugs.report.page.toPlainText())

@@ -17,25 +17,16 @@ def with_macro(start, tmp_path):
     return with_macro
 
 
-def test_the_list_has_the_folders_macros_and_the_examples_but_no_other_yaml(start, tmp_path):
-    (tmp_path / "good.yaml").write_text("name: Good\nsteps: [press: home]", encoding="utf-16")
-    (tmp_path / "broken.yaml").write_text("steps:\n  - press: home\n  - tapp: Dice\n")
-    (tmp_path / "compose.yaml").write_text("services: {}")
-    user = start()
-    user.press(Qt.Key.Key_F5)
-    entries = user.until(lambda: user.studio.library.entries)
-    assert [entry.path.stem for entry in entries] == ["broken", "good", "dice", "reminder", "shop"]
-    assert user.shelf.macros.problem.text().startswith("broken.yaml:3:")
-    user.click(user.shelf.macros.play_button)
-    user.until(lambda: "broken.yaml:3:" in user.chat.text)
-    assert user.demo.inputs == []
-
-
 def test_play_never_asks_and_a_failure_names_its_line(with_macro):
     user = with_macro("launch: Reminders", "tap: {text: Delete, index: 0}", "{see: Unicorn, timeout: 0.2}")
     user.click(user.shelf.macros.play_button)
-    assert user.card() is None and user.demo.taps_on("Delete") == 1
-    assert "mine.yaml:4: Waited" in user.chat.text and "mine.yaml:4" in user.shelf.macros.problem.text()
+    user.click(
+        user.until(lambda: "Retry" in (banner := user.shelf.macros.run_banner).buttons and banner).buttons[
+            "Stop"
+        ]
+    )
+    user.finished()
+    assert user.demo.taps_on("Delete") == 1 and "mine.yaml:4: Waited" in user.chat.text
 
 
 def test_esc_also_holds_back_a_macros_after_steps(with_macro):
@@ -50,11 +41,12 @@ def test_esc_also_holds_back_a_macros_after_steps(with_macro):
 @pytest.mark.parametrize("keep", [False, True])
 def test_a_missing_secret_is_asked_for_and_kept_only_if_wanted(with_macro, keep):
     user = with_macro("tap: Shop", 'type: {into: Password, text: "${secret.SHOP}"}')
-    user.click(user.shelf.macros.step_button)
+    user.click(user.shelf.macros.play_button)
     dialog = user.dialog(SecretsDialog)
     dialog.fields["SHOP"].setText("hunter22")
     dialog.keep.setChecked(keep)
     user.click(dialog.confirm_button)
-    assert user.approve_all() == ["Tap “Shop”", "Type “${secret.SHOP}” into “Password”"]
+    user.finished()
+    assert user.steps == ["Tap “Shop”", "Type “${secret.SHOP}” into “Password”"]
     assert "passed" in user.chat.text and "hunter22" not in user.chat.text
     assert find_secret("SHOP") == ("hunter22" if keep else None)
