@@ -1,24 +1,28 @@
 """The commands that hold no other commands, each as its steps."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 from devices.screen.text import quoted
-from recordings.document import Node
-from recordings.fields import code, listed, map_of
+from recordings.fields import code, listed
 from recordings.maestro.context import Context
 from recordings.maestro.expressions import expression_of
+from recordings.maestro.launching import clear_keychain, launch, stop
 from recordings.maestro.layout import Draft, step
 from recordings.maestro.selectors import point_of, sight_of, target_of
-from recordings.maestro.syntax import TAP_OPTIONS, Command, Unsupported, options_of, scalar
+from recordings.maestro.syntax import TAP_OPTIONS, Command, Unsupported, options_of
 from recordings.maestro.variables import COPIED, mark, template
 
 TIMEOUT, BRIEF_TIMEOUT = 17, 7
 """Seconds that Maestro looks for an element, and for one that need not be there."""
 
 Convert = Callable[[Context, Command], list[Draft]]
-CONVERTERS: dict[str, Convert] = {}
+CONVERTERS: dict[str, Convert] = {
+    "launchApp": launch,
+    "stopApp": stop,
+    "clearState": stop,
+    "clearKeychain": clear_keychain,
+}
 REFUSALS = {
     **dict.fromkeys(("evalScript", "runScript"), "needs JavaScript"),
     **dict.fromkeys(
@@ -46,12 +50,6 @@ _KEYS = {
     "volume up": "volume_up",
     "volume down": "volume_down",
 }
-_SAME_PERMISSIONS = (
-    "all bluetooth calendar camera contacts location microphone notifications phone sms storage"
-)
-_PERMISSIONS = {name: name for name in _SAME_PERMISSIONS.split()} | {"medialibrary": "photos"}
-_TYPED = re.compile(r"true|false|yes|no|on|off|[-+]?\.?[0-9][0-9_.]*(e[-+]?[0-9]+)?", re.IGNORECASE)
-_GRANTS = {"allow": "allow", "deny": "deny", "unset": "deny"}
 _RANDOM = {"Text": "text", "Number": "number", "Email": "email", "PersonName": "name"}
 _RANDOM_LENGTH = 8
 _STROKES = {
@@ -68,34 +66,6 @@ def _converts(*names: str) -> Callable[[Convert], Convert]:
         return convert
 
     return register
-
-
-@_converts("launchApp")
-def _launch(context: Context, command: Command) -> list[Draft]:
-    options = command.options
-    if "url" in options:
-        raise Unsupported("`url` needs a web browser.")
-    _must_pass(command)
-    fields = _app(context, command) | ({} if command.flag("stopApp", True) else {"restart": False})
-    fields |= {"reset": True} if command.flag("clearState") else {}
-    fields |= {"arguments": _arguments(context, options["arguments"])} if "arguments" in options else {}
-    before = _clear_keychain(context, command) if command.flag("clearKeychain") else []
-    granting = step("launch", fields | {"permissions": _permissions(context, command)})
-    if "reset" in fields or "permissions" in options:
-        return [*before, granting]
-    # Maestro grants every permission unless told otherwise, and an iPhone cannot be made to.
-    return [*before, *_by_platform(context, [granting], [step("launch", fields or None)])]
-
-
-@_converts("stopApp", "clearState")
-def _stop(context: Context, command: Command) -> list[Draft]:
-    fields = _app(context, command) | ({"reset": True} if command.name == "clearState" else {})
-    return [step("stop", fields or None)]
-
-
-@_converts("clearKeychain")
-def _clear_keychain(context: Context, command: Command) -> list[Draft]:
-    return _by_platform(context, [], [step("fail", "`clearKeychain` cannot be done on an iPhone.")])
 
 
 @_converts("tapOn", "doubleTapOn", "longPressOn")
@@ -200,7 +170,7 @@ def _press(context: Context, command: Command) -> list[Draft]:
     key = context.variables.constant(command.options["key"], "key") if "key" in command.options else "back"
     if key.lower() == "back":
         # On iOS, Maestro's back does nothing.
-        return _by_platform(context, [step("press", "back")], [])
+        return context.by_platform([step("press", "back")], [])
     if key.lower() not in _KEYS:
         raise Unsupported(f"Tapdeck cannot press {quoted(key)}.")
     return [step("press", _KEYS[key.lower()])]
@@ -257,7 +227,7 @@ def _picture(context: Context, command: Command) -> list[Draft]:
     if command.name == "takeScreenshot":
         name = template(context.variables.text(options["path"], "path"))
         return [step("screenshot", {"name": name} | crop if crop else name, **(crop and _optional(command)))]
-    _must_pass(command)
+    command.refuse_optional()
     baseline = context.neighbours.picture(context.path, context.variables.constant(options["path"], "path"))
     threshold = options.get("thresholdPercentage")
     tolerance = round(100 - (context.number(threshold, "thresholdPercentage") if threshold else 95), 6)
@@ -292,43 +262,7 @@ def _set_mode(context: Context, command: Command) -> list[Draft]:
     state = "on" if _choice(context, command, "value", ("enabled", "disabled")) == "enabled" else "off"
     if command.name == "setDarkMode":
         return [step("device", {"dark_mode": state})]
-    return _by_platform(context, [step("device", {"airplane": state})], [])
-
-
-def _by_platform(context: Context, android: list[Draft], ios: list[Draft]) -> list[Draft]:
-    if context.platform is not None:
-        return android if context.platform == "android" else ios
-    if not android:
-        return [step("if", {"platform": "ios"}, then=ios)]
-    return [step("if", {"platform": "android"}, then=android, else_=ios or None)]
-
-
-def _app(context: Context, command: Command) -> dict[str, Any]:
-    if "appId" in command.options:
-        return {"app": template(context.variables.text(command.options["appId"], "appId"))}
-    context.uses_app = True
-    return {}
-
-
-def _arguments(context: Context, node: Node) -> dict[str, str]:
-    arguments = {}
-    for name, value in map_of(node, "`arguments`").items():
-        if not value.is_quoted and _TYPED.fullmatch(scalar(value, name)):
-            raise Unsupported(f"{code(name)} is a number or a switch, and `launch` passes only text.")
-        arguments[name] = template(context.variables.text(value, name))
-    return arguments
-
-
-def _permissions(context: Context, command: Command) -> dict[str, str]:
-    if "permissions" not in command.options:
-        return {"all": "allow"}
-    permissions = {}
-    for name, node in map_of(command.options["permissions"], "`permissions`").items():
-        choice = context.variables.constant(node, name)
-        if choice not in _GRANTS or not (name in _PERMISSIONS or "." in name):
-            raise Unsupported(f"{code(f'{name}: {choice}')} is not a permission that Android can be given.")
-        permissions[_PERMISSIONS.get(name, name)] = _GRANTS[choice]
-    return permissions
+    return context.by_platform([step("device", {"airplane": state})], [])
 
 
 def _choice(context: Context, command: Command, key: str, choices: tuple[str, ...], default: str = "") -> str:
@@ -346,8 +280,3 @@ def _typing(marked: str) -> list[Draft]:
 
 def _optional(command: Command) -> dict[str, Any]:
     return {"optional": True, "timeout": BRIEF_TIMEOUT} if command.is_optional else {}
-
-
-def _must_pass(command: Command) -> None:
-    if command.is_optional:
-        raise Unsupported(f"{code(command.name)} is `optional`, and a macro cannot go on if it fails.")

@@ -9,6 +9,7 @@ from typing import Protocol
 from devices.screen.text import quoted
 from recordings.document import Node
 from recordings.fields import code
+from recordings.maestro.layout import Draft, step
 from recordings.maestro.variables import Variables
 from recordings.steps.base import LONGEST_TIMEOUT
 
@@ -64,6 +65,13 @@ class Context:
         for key in keys:
             if key in options:
                 self.note(options[key], f"{code(key)} is left out: {why}.")
+
+    def by_platform(self, android: list[Draft], ios: list[Draft]) -> list[Draft]:
+        if self.platform is not None:
+            return android if self.platform == "android" else ios
+        if not android:
+            return [step("if", {"platform": "ios"}, then=ios)]
+        return [step("if", {"platform": "android"}, then=android, else_=ios or None)]
 
     def number(self, node: Node, key: str) -> float:
         text = self.variables.constant(node, key)

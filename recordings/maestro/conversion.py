@@ -132,10 +132,7 @@ class Conversion:
         env: dict[str, str] = {}
         with self._stopping(command.node, stops):
             env = self._variables.given(options.get("env"))
-            if command.is_optional:
-                raise Unsupported(
-                    f"{code(command.name)} is `optional`, and a macro cannot go on if it fails."
-                )
+            command.refuse_optional()
             if "commands" in options and any(mark(COPIED) in value for value in env.values()):
                 raise Unsupported("`env` keeps copied text for later, and a macro cannot set a variable.")
         is_plain = command.name == "runFlow" and not condition

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from devices.screen.text import quoted
+from devices.screen.text import fold, quoted
 from recordings.document import Node
 from recordings.fields import code
 from recordings.maestro.context import Context
@@ -83,6 +83,8 @@ def _size(context: Context, options: dict[str, Node]) -> dict[str, object]:
 def _pattern(context: Context, node: Node, key: str) -> str:
     variables = context.variables
     pattern = variables.text(node, key)
+    if not fold(pattern):
+        raise Unsupported(f"{code(key)} is empty, and a macro's selector cannot be.")
     # In a macro a parameter stands for itself, so one that holds a regex is written out.
     if any(is_meant_as_regex(variables.known(found[0])) for found in MARKED.finditer(pattern)):
         pattern = variables.known(pattern)

@@ -72,6 +72,10 @@ class Command:
     def flag(self, key: str, default: bool = False) -> bool:
         return truth(self.options[key], key) if key in self.options else default
 
+    def refuse_optional(self) -> None:
+        if self.is_optional:
+            raise Unsupported(f"{code(self.name)} is `optional`, and a macro cannot go on if it fails.")
+
     @property
     def is_optional(self) -> bool:
         """Said by the command or by its selector."""
