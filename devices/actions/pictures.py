@@ -39,7 +39,7 @@ class Screenshot(Check):
 
         _await_crop(step, self.crop)
         picture = cut(step.picture(), _crop_box(step.screen, self.crop) or step.screen.box, ())
-        step.attach(f"{_file_stem(self.name)}.png", as_png(picture))
+        step.attach(f"{_file_stem(step.secrets.mask(self.name))}.png", as_png(picture))
 
     def sentence(self, target: Match | None = None) -> str:
         return f"Take the screenshot {self.name}"

@@ -68,6 +68,11 @@ class Secrets:
         return REFERENCE.sub(lambda found: self.values.get(found[1], found[0]), text)
 
     def mask_screen(self, screen: Screen) -> Screen:
+        if self._spread_over(screen):
+            # A keypad's digits go too, or those that were left would tell the code's.
+            return with_text_replaced(
+                screen, lambda text: "•" if _is_one_character(text) else self.mask(text)
+            )
         return with_text_replaced(screen, self.mask) if self._showing(screen.elements) else screen
 
     def mask_picture(self, picture: bytes | None, screen: Screen, toast: str | None) -> bytes | None:
@@ -76,7 +81,7 @@ class Secrets:
             return picture
         if toast and self.mask(toast) != toast:
             return None
-        boxes = [element.box for element in self._showing(screen.visible)]
+        boxes = [element.box for element in (*self._showing(screen.visible), *self._spread_over(screen))]
         if not boxes:
             return picture
         from PIL import Image, ImageDraw
@@ -88,6 +93,13 @@ class Secrets:
         image.save(painted := io.BytesIO(), "JPEG", quality=85)
         return painted.getvalue()
 
+    def _spread_over(self, screen: Screen) -> list[Element]:
+        """The boxes that hold a secret one character each, as those for a one-time code do."""
+        single = (e for e in screen.content if self.values and _is_one_character(e.text))
+        boxes = [e for e in single if "button" not in (e.role, e.parent and e.parent.role)]
+        typed = "".join(element.text for element in boxes).casefold()
+        return boxes if any(len(v) > 2 and v.casefold() in typed for v in self.values.values()) else []
+
     def _showing(self, elements: tuple[Element, ...]) -> list[Element]:
         if self._pattern is None:
             return []
@@ -97,3 +109,7 @@ class Secrets:
             for element in elements
             if any(self.mask(text) != text for text in (*element.labels, element.properties.get("text", "")))
         ]
+
+
+def _is_one_character(text: str) -> bool:
+    return len(text) == 1 and text.isalnum()

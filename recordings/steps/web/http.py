@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from recordings.loading import Loader
     from recordings.player import Player
 
+_CREDENTIAL = re.compile("token|secret|passw|key$|jwt|cookie|auth(?!or)", re.IGNORECASE)
 _FIRST_GAP, _GROWTH, _LONGEST_GAP = 0.1, 1.5, 1.0
 """Seconds between polls."""
 _LEAST_PATIENCE = 1.0
@@ -110,6 +111,8 @@ class Http(Step):
             request, inner = self.request.filled(scope), self.within(scope)
             player.risky_sent += request.method != "GET" or inner.risky
             for name, value in self._fetch(request, player, inner).items():
+                if _CREDENTIAL.search(name):
+                    player.session.secrets.add(name.upper(), value)
                 player.keep(scope, name, value)
 
     def _fetch(self, request: Request, player: "Player", scope: Scope) -> dict[str, str]:

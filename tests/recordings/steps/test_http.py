@@ -220,3 +220,17 @@ def test_a_retry_never_repeats_a_risky_tap(play, demo):
         """
     )
     assert ("not tried again" in playback.error, demo.taps_on("Roll d6")) == (True, 1)
+
+
+def test_a_saved_token_is_used_but_never_listed(play, service):
+    api = service((200, {"jwt": "eyJhbGciOi", "id": "u-17"}))
+    playback, _ = play(
+        """
+        steps:
+          - http: {get: "${api}", save: {access_token: $.jwt, user: $.id}}
+          - http: {get: "${api}", headers: {Authorization: "Bearer ${access_token}"}}
+        """,
+        params={"api": api.url},
+    )
+    assert playback.values == {"access_token": "${secret.ACCESS_TOKEN}", "user": "u-17"}
+    assert api.seen[1].headers["Authorization"] == "Bearer eyJhbGciOi"
