@@ -9,25 +9,18 @@ import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, Self
 
 from devices.android.states import STATES, problem_from_refusal
 from devices.errors import InvalidInput, PhoneUnreachable
 
 _BAD_PORT = "ANDROID_ADB_SERVER_PORT is not a port number; correct it or unset it."
-
-try:
-    import adbutils
-except ValueError:
-    # It reads the variable while it loads.
-    raise InvalidInput(_BAD_PORT) from None
-
 DEFAULT_PORT = 5037
 _CONNECT_SECONDS = 3
 _START_SECONDS = 20
 _MOST_OUTPUT_BYTES = 32 << 20
-# ValueError is adbutils reading a length from something that is not an adb server.
-_WIRE_ERRORS = (adbutils.AdbError, OSError, ValueError)
+# ValueError is a length read from something that is not an adb server.
+_WIRE_ERRORS = (OSError, ValueError)
 # A wireless phone's serial may hold spaces, and so does the state "no permissions".
 _LISTING = re.compile(rf"^(.+?)[ \t]+({'|'.join(STATES)})\b(?:.*?\bmodel:(\S+))?", re.MULTILINE)
 
@@ -53,28 +46,62 @@ class _Socket(socket.socket):
         return len(data)
 
 
-class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
-    """adbutils' own starts an adb server after any failure to connect, and sleeps 10 ms on closing."""
+class _Connection:
+    """Has the methods of adbutils' own, which starts an adb server after any failure to connect, sleeps
+    10 ms on closing, and cannot be had without loading the whole library.
+    """
 
     def __init__(self, host: str, port: int, seconds: float) -> None:
         plain = socket.create_connection((host, port), _CONNECT_SECONDS)
-        self._socket = _Socket(fileno=plain.detach())
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._socket.settimeout(seconds)
-        super().__init__(host, port)
+        self.conn = _Socket(fileno=plain.detach())
+        self.conn.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.conn.settimeout(seconds)
 
-    def _safe_connect(self) -> socket.socket:
-        return self._socket
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def send_command(self, command: str) -> None:
+        data = command.encode()
+        self.conn.sendall(b"%04x%s" % (len(data), data))
+
+    def check_okay(self) -> None:
+        if (status := self.read(4)) != b"OKAY":
+            raise ConnectionError(self.read_string_block() if status == b"FAIL" else "no answer from adb")
+
+    def read(self, count: int) -> bytes:
+        data = b""
+        while len(data) < count and (chunk := self.conn.recv(count - len(data))):
+            data += chunk
+        return data
+
+    def read_string(self, count: int) -> str:
+        return self.read(count).decode(errors="replace")
+
+    def read_string_block(self) -> str:
+        return self.read_string(int(self.read(4), 16))
 
     def close(self) -> None:
-        self._socket.close()
+        self.conn.close()
 
 
-class AdbServer(adbutils.AdbClient):  # type: ignore[misc]
+def load_adbutils() -> Any:
+    """Only when it is needed, since with its HTTP client it would be a quarter of a command's start."""
+    try:
+        import adbutils
+    except ValueError:
+        # It reads the variable while it loads.
+        raise InvalidInput(_BAD_PORT) from None
+    return adbutils
+
+
+class AdbServer:
     """The adb server at one address."""
 
     def __init__(self, host: str, port: int) -> None:
-        super().__init__(host, port)
+        self.host, self.port = host, port
 
     @classmethod
     def from_environment(cls) -> "AdbServer":
@@ -115,8 +142,13 @@ class AdbServer(adbutils.AdbClient):  # type: ignore[misc]
 
 
 def _start_adb() -> None:
+    adbutils = load_adbutils()
+    try:
+        program = adbutils.adb_path()
+    except adbutils.AdbError as error:
+        raise FileNotFoundError("adb") from error
     subprocess.run(
-        [adbutils.adb_path(), "start-server"],
+        [program, "start-server"],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -163,9 +195,12 @@ class AdbPhone:
         raise NoReply(f"`{words[0]}` did not finish")
 
     def push(self, content: bytes | BinaryIO, path: str) -> None:
+        adbutils = load_adbutils()
+        client = adbutils.AdbClient(self._server.host, self._server.port)
+        client.make_connection = self._server.make_connection
         try:
-            self._server.device(self.serial).sync.push(content, path, mode=0o644, check=True)
-        except (*_WIRE_ERRORS, AssertionError, struct.error) as error:
+            client.device(self.serial).sync.push(content, path, mode=0o644, check=True)
+        except (*_WIRE_ERRORS, adbutils.AdbError, AssertionError, struct.error) as error:
             raise PhoneUnreachable(
                 f"Could not copy {path} to {self.serial}; check its cable and its free storage."
             ) from error

@@ -2,7 +2,7 @@
 
 import socket
 
-from devices.android.adb import _WIRE_ERRORS, AdbServer, adbutils  # type: ignore[attr-defined]
+from devices.android.adb import _WIRE_ERRORS, AdbServer
 from devices.discovery import remote_parts
 
 _GREETING_SECONDS = 3
@@ -36,8 +36,8 @@ def ask(service: str, seconds: float) -> str | None:
             # Newer servers accept a request to pair, and only then refuse it.
             if length == b"FAIL":
                 length = connection.read(4)
-            return str(connection.read_string(int(length, 16)))
-    except adbutils.AdbTimeout:
+            return connection.read_string(int(length, 16))
+    except TimeoutError:
         return None
     except _WIRE_ERRORS as error:
         raise server.silent() from error

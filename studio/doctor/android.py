@@ -6,7 +6,7 @@ from pathlib import Path
 from shutil import which
 from typing import cast
 
-from devices.android.adb import AdbPhone, AdbServer, NoReply, adbutils  # type: ignore[attr-defined]
+from devices.android.adb import AdbPhone, AdbServer, NoReply, load_adbutils
 from devices.android.automator import INPUT_REFUSED
 from devices.android.driver import AndroidDriver
 from devices.connect import connect
@@ -24,6 +24,7 @@ _UDEV_FIX = (
 
 
 def check_adb_program() -> Iterator[Check]:
+    adbutils = load_adbutils()
     try:
         path = adbutils.adb_path()
     except adbutils.AdbError:
