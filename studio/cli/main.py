@@ -1,8 +1,10 @@
 """The entry point. A command's module is imported only when that command runs."""
 
+import gc
 import signal
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from devices.errors import Stopped, TapdeckError
 from studio.cli.arguments import parse
@@ -18,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = parse(argv)
         module = _MODULES.get(arguments.command, arguments.command)
-        return int(import_module(f"studio.cli.{module}").execute(arguments, console))
+        return int(_loaded(module).execute(arguments, console))
     except TapdeckError as error:
         console.error(str(error))
         return exit_code_for(error).value
@@ -27,3 +29,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return ExitCode.FAILED.value
     finally:
         console.flush()
+
+
+def _loaded(command: str) -> ModuleType:
+    """Modules live for ever, so the collector need not search them, neither while they load nor later."""
+    gc.disable()
+    try:
+        return import_module(f"studio.cli.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()
