@@ -71,7 +71,11 @@ class Draft:
 
     def data(self) -> Any:
         """A new copy of what the text means, as strings, lists and maps."""
-        return data_of(read_document(self.encoded, str(self.path)))
+        return data_of(self._document)
+
+    @cached_property
+    def _document(self) -> Node:
+        return read_document(self.encoded, str(self.path))
 
     def span(self, address: Address) -> Span:
         if (span := self.root.at(address)) is None:

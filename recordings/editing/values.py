@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from devices.errors import InvalidInput
-from devices.selectors.selector import Selector
+from devices.selectors.selector import STATES, Selector
 from recordings.editing.draft import BLOCKS, SHARED, Draft, Placed, Splice, value_at
 from recordings.editing.patching import added, patch, with_values
 from recordings.editing.spans import Address, column_of, line_start
@@ -16,6 +16,9 @@ from recordings.steps.action import ActionStep
 from recordings.steps.base import resembles_nothing
 from recordings.templates import NAME, map_text, names_in, template_for
 from recordings.writing import flow_of
+
+_HOLD_TEXT = frozenset({"see", "not_see", "with"})
+"""Keys of a condition, and of `run`."""
 
 
 def as_written(selector: Selector, variables: dict[str, str] | None = None) -> Selector:
@@ -109,8 +112,9 @@ class Value:
 
 
 def values_of(draft: Draft, placed: Placed) -> list[Value]:
+    """Its own, without those of the steps inside it."""
     step, span = placed.step, draft.root.at(placed.address)
-    if span is None or not span.values or not isinstance(step, ActionStep):
+    if span is None or not span.values:
         return []
     free: set[str] = set()
 
@@ -118,15 +122,25 @@ def values_of(draft: Draft, placed: Placed) -> list[Value]:
         free.add(text)
         return text
 
-    step.action.with_text(note)
+    # Within `matches` a value is no pattern, and the name of a variable is no text.
+    barred = {"matches", "role", "point", "index", *STATES}
+    if isinstance(step, ActionStep):
+        step.action.with_text(note)
+        barred.update(step.action.names)
     if (expect := step.settings.expect) is not None:
         map_text(expect.written(), note)
-    # Within `matches` a value is no pattern, and the name of a variable is no text.
-    barred = ("matches", "role", "point", *step.action.names)
+
+    def is_free(way: Address, text: str) -> bool:
+        if step.blocks() and any(isinstance(part, int) for part in way):
+            return False
+        return (
+            way[-1] not in barred and (text in free or not _HOLD_TEXT.isdisjoint(way)) and not names_in(text)
+        )
+
     return [
-        Value(address, scalar.text)
-        for address, scalar in span.scalars(placed.address)
-        if scalar.text and scalar.text in free and address[-1] not in barred and not names_in(scalar.text)
+        Value((*placed.address, *way), scalar.text)
+        for way, scalar in span.scalars()
+        if scalar.text and is_free(way, scalar.text)
     ]
 
 

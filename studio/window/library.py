@@ -24,7 +24,7 @@ from widgets.look.tiles import Tile
 
 MOST_FILES, MOST_FOLDERS = 5000, 3000
 """The folder may be the user's home. The nearest are looked at first."""
-_ROWS_A_TURN = 250
+_FIRST_FILES, _ROWS_A_TURN = 30, 250
 
 
 @dataclass(frozen=True)
@@ -56,23 +56,27 @@ class Library:
         pane.tag_chosen.connect(self._toggle_tag)
 
     async def move_to(self, folder: Path) -> None:
-        self.folder, self._named, self._known = folder.resolve(), dict.fromkeys(self._edited), {}
+        async with self._listing:
+            self.folder, self._named, self._known = folder.resolve(), dict.fromkeys(self._edited), {}
         self._pane.show_folder(self.folder)
         self._pane.search.clear()
-        await self.refresh()
+
+    async def glance(self) -> None:
+        """The first few of a folder that has not been read, so that there is something to see at once."""
+        async with self._listing:
+            if not self._known:
+                self._pane.summary.say("Reading the folder…")
+                self._known, _ = await in_background(_scan, self.folder, list(self._named), {}, _FIRST_FILES)
+                await self._fill()
 
     async def refresh(self, named: Path | None = None) -> None:
         """Only files that have changed are read again."""
         self._named |= dict.fromkeys([named] if named else [])
         async with self._listing:
-            if not self._known:
-                self._pane.summary.say("Reading the folder…")
             self._known, self._is_whole = await in_background(
-                _scan, self.folder, list(self._named), self._known
+                _scan, self.folder, list(self._named), self._known, MOST_FILES
             )
-            entries = [entry for entry in self._known.values() if entry.is_macro or entry.path in self._named]
-            if entries != self.entries:
-                await self._fill(entries)
+            await self._fill()
             self._filter()
 
     def mark(self, current: Path, edited: set[Path]) -> None:
@@ -86,7 +90,10 @@ class Library:
             with QSignalBlocker(listing):
                 listing.setCurrentRow(row)
 
-    async def _fill(self, entries: list[Entry]) -> None:
+    async def _fill(self) -> None:
+        entries = [entry for entry in self._known.values() if entry.is_macro or entry.path in self._named]
+        if entries == self.entries:
+            return
         listing, self._rows = self._pane.listing, {}
         with QSignalBlocker(listing):
             listing.show_tiles([])
@@ -126,7 +133,9 @@ class Library:
         self._pane.summary.say((count if shown else "No macro matches; try fewer words") + advice)
 
 
-def _scan(folder: Path, named: list[Path], known: dict[Path, Entry]) -> tuple[dict[Path, Entry], bool]:
+def _scan(
+    folder: Path, named: list[Path], known: dict[Path, Entry], most: int
+) -> tuple[dict[Path, Entry], bool]:
     """The entries, and whether the whole folder was looked through."""
     found, waiting = list[Path](), deque([folder])
     for _ in range(MOST_FOLDERS):
@@ -135,7 +144,9 @@ def _scan(folder: Path, named: list[Path], known: dict[Path, Entry]) -> tuple[di
         folders, files = contents_of(waiting.popleft())
         waiting += folders
         found += files
-    paths = dict.fromkeys((*sorted(islice(found, MOST_FILES)), *named, *contents_of(EXAMPLES.resolve())[1]))
+    paths = dict.fromkeys(
+        (*sorted(islice(found, MOST_FILES))[:most], *named, *contents_of(EXAMPLES.resolve())[1])
+    )
     entries = {entry.path: entry for entry in _entries(paths, folder, known)}
     return entries, not waiting and len(found) <= MOST_FILES
 

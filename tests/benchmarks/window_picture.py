@@ -35,7 +35,9 @@ def window_at_a_card():
     return Image.open(io.BytesIO(png.data().data())).convert("RGB")
 
 
-def main():
+@contextlib.contextmanager
+def isolated():
+    """A Qt application in an empty folder, away from any real phone, model or setting."""
     with (
         tempfile.TemporaryDirectory() as folder,
         contextlib.chdir(folder),
@@ -47,6 +49,7 @@ def main():
             QT_QPA_PLATFORM="offscreen",
             QT_SCALE_FACTOR="1.5",
             TAPDECK_CONFIG_DIR=folder,
+            TAPDECK_CACHE_DIR=folder,
             ANDROID_ADB_SERVER_HOST="127.0.0.1",
             ANDROID_ADB_SERVER_PORT=str(adb_port),
             USBMUXD_SOCKET_ADDRESS=f"127.0.0.1:{usbmuxd_port}",
@@ -54,6 +57,11 @@ def main():
         keyring.set_keyring(Keyring())
         save_settings(Settings(base_url=model.url, model=MODEL, tour_seen=True))
         theme.follow_system(QApplication([]))
+        yield
+
+
+def main():
+    with isolated():
         window_at_a_card().save(PICTURE, optimize=True)
     print(f"{PICTURE}: {PICTURE.stat().st_size // 1000} KB")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QWidget
 
@@ -55,6 +55,12 @@ class Banner(QFrame):
             self.setAccessibleName(message.title)
             self.setAccessibleDescription(message.text)
         self.setVisible(message is not None)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            for tints in self.findChildren(Tints):
+                tints.rehighlight()
 
     def _built(self, message: Message) -> QWidget:
         offers = [

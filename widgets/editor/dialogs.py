@@ -90,5 +90,6 @@ def _choice(name: str, options: Sequence[str]) -> QComboBox:
     box = QComboBox()
     box.setAccessibleName(name)
     box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumHeight(2 * box.fontMetrics().height())
     box.addItems(list(options))
     return box

@@ -66,7 +66,7 @@ class SourceView(QPlainTextEdit):
         self.marks, selections = marks, []
         problem = range(marks.problem, marks.problem + 1) if marks.problem else range(0)
         for lines, shade in (
-            (marks.selected, QColor(colours().accent_soft)),
+            (range(0) if marks.selected == marks.current else marks.selected, QColor(colours().accent_soft)),
             (marks.current, wash(marks.current_tone)),
             (problem, wash("bad")),
         ):
@@ -91,10 +91,12 @@ class SourceView(QPlainTextEdit):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_margin()
+        if event.size().height() < event.oldSize().height():
+            self.ensureCursorVisible()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and self.isVisible():
+        if event.type() == QEvent.Type.StyleChange and hasattr(self, "_margin"):
             for tints in self.document().findChildren(Tints):
                 tints.rehighlight()
             self.mark(self.marks)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPoint, QRect, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from widgets.editor.source import paint_breakpoint, wash
@@ -13,6 +13,7 @@ from widgets.look.tiles import Index
 
 THUMBNAIL = QSize(64, 44)
 _MARGIN, _INDENT, _PAD = 16, 12, 6
+_MOST_ON_A_LINE = 120
 _EDGE = 16
 """A drag this near the top or bottom scrolls."""
 
@@ -60,7 +61,14 @@ class StepList(QListWidget):
                     self.item(place).setToolTip(plain_tip(f"{row.title}\n{row.detail}".strip()))
             if self.currentRow() != selected:
                 self.setCurrentRow(selected)
+                self.scrollTo(self.currentIndex())
         self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A message that opens below must not push the step that it is about out of sight."""
+        super().resizeEvent(event)
+        if event.size().height() < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
@@ -134,7 +142,12 @@ class _RowPainter(QStyledItemDelegate):
         metrics, left = painter.fontMetrics(), frame.right() + 10
         width = rect.right() - left - (26 if row.verdict else _PAD)
         lines: list[tuple[str, Tone]] = [(row.title, "text"), (row.detail, "muted")]
-        top = rect.center().y() + 1 - metrics.height() * (1 + bool(row.detail)) // 2
+        if not row.detail and metrics.horizontalAdvance(row.title) > width:
+            breaks = (place for place, letter in enumerate(row.title[:_MOST_ON_A_LINE]) if letter == " ")
+            cut = max((p for p in breaks if metrics.horizontalAdvance(row.title[:p]) <= width), default=0)
+            lines = [(row.title[:cut], "text"), (row.title[cut:].lstrip(), "text")]
+        lines = [line for line in lines if line[0]]
+        top = rect.center().y() + 1 - metrics.height() * len(lines) // 2
         for number, (text, tone) in enumerate(lines):
             painter.setPen(colour(tone))
             place = QRect(left, top + number * metrics.height(), width, metrics.height())

@@ -14,7 +14,7 @@ from widgets.shelf.page import Page
 
 _STEP_TOOLS = {
     "from here": ("play-circle", "Play from here", "Shift+F5"),
-    "breakpoint": ("record", "Breakpoint", "F9"),
+    "breakpoint": ("pause-circle", "Breakpoint", "F9"),
     "pick": ("crosshair", "Re-pick the target", "F2"),
     "parameter": ("brackets-curly", "Make a value a parameter", "F4"),
     "up": ("arrow-up", "Move up", "Alt+Up"),

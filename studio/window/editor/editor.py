@@ -163,9 +163,9 @@ class Editor:
             return
         for listener in self.on_edit:
             listener(macro)
-        if (text := macro.document.text) != macro.reading.draft.text:
+        if (text := macro.document.text) != macro.reading.draft.text or not macro.reading.is_full:
             reading = await in_background(reading_of, Draft(macro.path, text))
-            if macro.reading.draft.text != text:
+            if macro.document.text == text:
                 macro.take_in(reading)
             if macro is self.macro and self.page.source.hasFocus():
                 self._caret_moved()
@@ -174,7 +174,7 @@ class Editor:
     def _travel(self, through_history: Callable[[], None]) -> None:
         def travel(macro: OpenMacro) -> None:
             through_history()
-            macro.take_in(reading_of(Draft(macro.path, macro.document.text)))
+            macro.take_in(reading_of(Draft(macro.path, macro.document.text), in_full=False))
             self._caret_moved()
 
         self.attempt(travel)

@@ -14,7 +14,7 @@ from recordings.debugging.candidates import candidates
 from recordings.debugging.debugger import Halt
 from studio.window.editor.targets import Slot
 from studio.window.pictures import decoded
-from widgets.editor.banner import PICTURE, Message
+from widgets.editor.banner import PICTURE, Message, Offers
 
 _SENT = "Its input was sent, and is sent again only by Send again."
 
@@ -57,7 +57,7 @@ def evidence_of(halt: Halt) -> Evidence:
 
 
 def pause_message(halt: Halt, step: str, moves: Moves) -> Message:
-    offers = {
+    offers: Offers = {
         "Continue": partial(moves.order, "continue"),
         "Step": moves.step,
         "Skip": partial(moves.order, "skip"),
@@ -83,7 +83,9 @@ def failure_message(halt: Halt, evidence: Evidence, has_after: bool, moves: Move
     offers["Stop"] = moves.stop
     failure = halt.failure
     risk = failure.transition.risk if failure and failure.transition else None
-    text = " ".join(filter(None, (failure and failure.error, *((_SENT, risk) if halt.was_sent else ()))))
+    text = " ".join(
+        filter(None, (failure.error if failure else None, *((_SENT, risk) if halt.was_sent else ())))
+    )
     choices = {str(selector): partial(moves.use, selector) for selector in evidence.choices}
     title = f"The run is paused: {_place(halt)} failed"
     return Message("x-circle-fill", "bad", title, text, offers, primary, choices, evidence.picture)

@@ -32,7 +32,9 @@ class Keeping:
         editor.on_open.append(self._restore)
         editor.on_edit.append(lambda macro: editor.start(self._keep_copy(macro)))
         editor.on_show.append(self._show_rival)
-        self._page.save_button.clicked.connect(lambda: editor.macro and editor.start(self.save(editor.macro)))
+        self._page.save_button.clicked.connect(
+            lambda: editor.start(self.save(editor.macro)) if editor.macro else None
+        )
 
     @property
     def edited(self) -> list[OpenMacro]:
@@ -47,15 +49,15 @@ class Keeping:
     async def compare(self, macro: OpenMacro) -> None:
         """Take in another editor's change if there are no edits here, else put it to the user."""
         async with self._disk:
-            # It may be half-written, or locked, and is looked at again soon.
+            # It may be half-written, locked or about to be replaced, and is looked at again soon.
             with suppress(InvalidInput):
                 file = await in_background(MacroFile.read, macro.path)
-                if file == (macro.rival or macro.file) or self._editor.is_locked:
+                if file.data is None or file == (macro.rival or macro.file) or self._editor.is_locked:
                     return
-                if file.data is None or file == macro.file or file.draft.text == macro.document.text:
+                if file == macro.file or file.draft.text == macro.document.text:
                     macro.file, macro.rival = file, None
                     self._editor.start(self._keep_copy(macro))
-                elif macro.is_edited and macro.file.data is not None:
+                elif macro.is_edited:
                     macro.rival = file
                 else:
                     self._take_theirs(macro, file)
@@ -67,7 +69,7 @@ class Keeping:
             return await self._save_as(macro)
         try:
             async with self._disk:
-                macro.file, macro.rival = await in_background(macro.file.save, macro.document.text), None
+                macro.file, macro.rival = await in_background(_saved, macro.file, macro.document.text), None
         except ChangedElsewhere:
             await self.compare(macro)
             if macro.rival is None:
@@ -149,3 +151,8 @@ class Keeping:
             text = "Their change is not overwritten. After Use theirs, Undo brings yours back."
             diff = unified_diff(macro.file.draft.text, rival.draft.text, macro.path.name, context=0)
             self._page.file_banner.say(Message("warning-fill", "warning", title, text, offers, diff=diff))
+
+
+def _saved(file: MacroFile, text: str) -> MacroFile:
+    """A file that has been deleted is made anew."""
+    return (file if file.path.exists() else MacroFile(file.path, None)).save(text)

@@ -44,7 +44,7 @@ class OpenMacro:
 
     @property
     def is_edited(self) -> bool:
-        return self.file.data is None or self.document.text != self.file.draft.text
+        return self.document.text != self.file.draft.text
 
     def take_in(self, reading: Reading, keys: Sequence[Key] = ()) -> None:
         self.reading = reading
@@ -54,14 +54,14 @@ class OpenMacro:
     def draft(self) -> Draft:
         """The text as it is this moment, which must load."""
         if (text := self.document.text) != self.reading.draft.text:
-            self.take_in(reading_of(Draft(self.path, text)))
+            self.take_in(reading_of(Draft(self.path, text), in_full=False))
         if not self.reading.steps:
             raise InvalidInput(FIX_FIRST)
         return self.reading.draft
 
     def change(self, draft: Draft, keys: Sequence[Key] = ()) -> None:
         """One step of the history."""
-        self.take_in(reading_of(draft), keys)
+        self.take_in(reading_of(draft, in_full=False), keys)
         self.document.become(draft.text)
 
     def placed(self, key: Key | None) -> Placed | None:

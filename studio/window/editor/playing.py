@@ -7,10 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from devices.actions.touch import Tap
 from devices.errors import InvalidInput
 from devices.screen.text import quoted
 from devices.selectors.matching import find
 from devices.selectors.selector import Selector
+from devices.session.options import Proposal
 from recordings.debugging.debugger import Debugger, Halt, Order
 from recordings.debugging.script import Key
 from recordings.editing.values import step_with
@@ -26,7 +28,7 @@ from studio.window.editor.targets import Picking
 from studio.window.errands import in_background
 from studio.window.replays import Replays, verdict_on
 from studio.window.work import Turn
-from widgets.editor.banner import Message
+from widgets.editor.banner import Message, Offers
 
 _KINDS: dict[str, Literal["resend", "skip", "give up"]] = {
     "resend": "resend",
@@ -41,8 +43,8 @@ class _Play:
     turn: Turn
     launch: Launch
     is_stepping: bool
-    may_pass: bool = False
-    """The next step has had its pause already."""
+    passes: set[Key | None]
+    """Steps that need no pause if one of them comes next, since the user has just had one."""
     halt: Halt | None = None
     reply: Future[Order] | None = None
     mended: Path | None = None
@@ -74,7 +76,7 @@ class Playing:
             self._hold(True)
             try:
                 launch = await self._launcher.prepare(macro, start, turn.session.driver.info.platform)
-                play = self._play = _Play(macro, turn, launch, stepping, start is not None)
+                play = self._play = _Play(macro, turn, launch, stepping, set() if start is None else {start})
                 macro.statuses.clear()
                 self._say_playing(play)
                 debugger = partial(
@@ -111,7 +113,7 @@ class Playing:
     def _on_halt(self, play: _Play, halt: Halt) -> Order | None:
         """On the phone's thread."""
         play.turn.check()
-        may_pass, play.may_pass = play.may_pass, False
+        may_pass, play.passes = halt.key in play.passes, set()
         if halt.failure is None and (
             may_pass or not (play.is_stepping or halt.key in play.macro.breakpoints)
         ):
@@ -151,19 +153,21 @@ class Playing:
         self._say_playing(play)
 
     def _say_playing(self, play: _Play) -> None:
-        offers = {"Pause": partial(self.go, True), "Stop": self._desk.work.stop}
+        offers: Offers = {"Pause": partial(self.go, True), "Stop": self._desk.work.stop}
         title = f"Playing {quoted(play.launch.script.macro.name)}"
         self._page.run_banner.say(Message("play-circle-fill", "accent", title, "", offers))
 
     def _ring(self, selector: Selector | None) -> None:
-        sight = self._desk.inspection.sight
-        found = find(sight.screen, selector) if sight and selector else []
-        self._desk.window.phone.mirror.ring(found[0].subject.box if len(found) == 1 else None)
+        inspection, proposal = self._desk.inspection, None
+        if selector is not None and (sight := inspection.sight) is not None:
+            found = find(sight.screen, selector)
+            proposal = Proposal(Tap(target=selector), sight.screen, found[0] if found else None, None)
+        inspection.point_at(proposal)
 
     def _order(self, kind: str) -> None:
         async def give(play: _Play, reply: Future[Order]) -> None:
             # One order at a time, and no edit between the text that is read and the step that runs.
-            play.reply, script = None, None
+            script, known = None, play.launch.script.steps.keys()
             self._hold(True)
             try:
                 if kind != "give up":
@@ -176,9 +180,9 @@ class Playing:
                     self._hold(False)
                 raise
             if not reply.done():
-                has_failed = play.halt is not None and play.halt.failure is not None
                 play.is_stepping = play.is_stepping and kind != "continue"
-                play.may_pass = kind != "skip" and (has_failed or script is not None)
+                if play.halt is not None and kind != "skip" and (play.halt.failure or script):
+                    play.passes = {play.halt.key, *(play.launch.script.steps.keys() - known)}
                 reply.set_result(Order(_KINDS.get(kind, "go"), script))
 
         if (play := self._play) is not None and (reply := play.reply) is not None:
@@ -231,4 +235,5 @@ class Playing:
         glyph = {"good": "check-circle-fill", "warning": "warning-fill", "bad": "x-circle-fill"}.get(
             tone, "stop-circle"
         )
-        banner.say(Message(glyph, tone, sentence, "", offers))
+        if len(offers) > 1 or tone != "muted":
+            banner.say(Message(glyph, tone, sentence, "", offers))

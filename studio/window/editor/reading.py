@@ -1,5 +1,6 @@
 """What the editor makes of a text: its steps and what is wrong with it. For any thread."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,17 +37,20 @@ class Reading:
     rows: list[StepRow] = field(default_factory=list)
     problem: str = ""
     problem_line: int | None = None
+    is_full: bool = True
 
 
-def reading_of(draft: Draft) -> Reading:
+def reading_of(draft: Draft, in_full: bool = True) -> Reading:
+    """Only in full does it check the values and the project, which doubles the work."""
     steps, line, problem = list[Placed](), None, ""
     try:
         steps = draft.steps
-        _check(draft)
+        if in_full:
+            _check(draft)
     except InvalidInput as error:
         line, problem = draft.problem_in(error)
     signatures = [signature(placed.step) for placed in steps]
-    return Reading(draft, steps, signatures, list(map(_row, steps)), problem, line)
+    return Reading(draft, steps, signatures, list(map(_row, steps)), problem, line, in_full)
 
 
 def envs_of(path: Path) -> list[str]:
@@ -69,7 +73,11 @@ def _row(placed: Placed) -> StepRow:
         "Optional" if settings.optional else "",
         "Risky" if settings.risky else "",
     )
-    title = step.action.sentence() if isinstance(step, ActionStep) else step.text().replace(":", "", 1)
+    title = (
+        step.action.sentence()
+        if isinstance(step, ActionStep)
+        else re.sub(r": \{(.*)\}$|: ", r" \1", step.text(), count=1)
+    )
     verb = step.action.verb if isinstance(step, ActionStep) else step.verb
     glyph = next((glyph for glyph, verbs in _GLYPHS.items() if verb in verbs), "device-mobile")
     return StepRow(title[0].upper() + title[1:], " · ".join(filter(None, details)), placed.depth, glyph)

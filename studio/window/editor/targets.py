@@ -76,7 +76,7 @@ class Picking:
         )
         page.tree.picked.connect(lambda item: self._screen and self._take(self._screen, item.element))
         self._pane.mirror.picked.connect(self._take_point)
-        self._pane.inspect_button.toggled.connect(lambda is_on: is_on or self.cancel())
+        self._pane.inspect_button.toggled.connect(lambda is_on: None if is_on else self.cancel())
         desk.window.stop_wanted.connect(self.cancel)
         desk.window.shelf.turned.connect(self.cancel)
 
@@ -112,6 +112,7 @@ class Picking:
             "Click it on the phone, or choose it in the tree and press Enter. Nothing is sent to the phone."
         )
         page.edit_banner.say(Message("crosshair", "accent", title, text, offers))
+        page.run_banner.hide()
         was_on = button.isChecked()
         button.setChecked(True)
         page.side.setCurrentWidget(page.tree)
@@ -127,6 +128,7 @@ class Picking:
             self._picked = self._screen = None
             button.setChecked(was_on)
             page.edit_banner.say(None)
+            page.run_banner.setVisible(page.run_banner.message is not None)
             page.side.setCurrentWidget(page.library)
             page.steps.setFocus()
             self._pane.mirror.ring(None)

@@ -90,10 +90,11 @@ class Workshop:
         if self._desk.window.shelf.page is self._page:
             self.editor.start(self._list())
 
-    async def _list(self) -> None:
+    async def _list(self, is_new_folder: bool = False) -> None:
+        await self.library.glance()
+        if (is_new_folder or self.editor.wanted is None) and self.library.entries:
+            self.editor.start(self._open(self.library.entries[0].path))
         await self.library.refresh()
-        if self.editor.wanted is None and self.library.entries:
-            await self._open(self.library.entries[0].path)
 
     def _play_from_here(self) -> None:
         if self.editor.macro is not None:
@@ -106,8 +107,7 @@ class Workshop:
     async def _choose_folder(self) -> None:
         if (folder := await folder_to_open(self._page, self.library.folder)) is not None:
             await self.library.move_to(folder)
-            for entry in self.library.entries[:1]:
-                await self._open(entry.path)
+            await self._list(is_new_folder=True)
 
     async def _offer_rescued(self) -> None:
         for path in await in_background(rescue.rescued_paths):
