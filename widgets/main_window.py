@@ -17,6 +17,7 @@ from widgets.status_bar import StatusBar
 from widgets.top_bar import TopBar
 
 _GAP = 10
+_WIDE_PHONE_SHARE = 0.45
 _REPORT_SHARE = 0.64
 """How much of the height a report gets."""
 
@@ -38,7 +39,7 @@ class MainWindow(QWidget):
         self._usual_rows: list[int] | None = None
         self.frozen, self.starting = Banner("snowflake"), Banner("apple-logo")
         left = frame("", column(self.frozen, self.starting, self.phone))
-        columns = _split(Qt.Orientation.Horizontal, (left, 296), (self._rows, 950))
+        self._columns = columns = _split(Qt.Orientation.Horizontal, (left, 296), (self._rows, 950))
         layout = column(self.top_bar, columns, self.status, gap=_GAP)
         layout.setContentsMargins(12, _GAP, 12, 4)
         layout.setStretchFactor(columns, 1)
@@ -46,6 +47,8 @@ class MainWindow(QWidget):
         self.resize(1280, 720)
         self.top_bar.stop_button.clicked.connect(self.stop_wanted)
         self.shelf.turned.connect(self.fit_shelf)
+        self._upright_columns: list[int] = []
+        self.phone.mirror.turned.connect(self._fit_phone)
         self._bind_keys()
         self.chat.input.setFocus()
 
@@ -66,6 +69,15 @@ class MainWindow(QWidget):
         if self.shelf.page is self.shelf.macros:
             self.shelf.turn_to(self.shelf.steps)
         self.inspector.show_checks(with_checks)
+
+    def _fit_phone(self, is_wide: bool) -> None:
+        """A phone on its side takes what width the other panes can spare, and gives it back."""
+        sizes = self._columns.sizes()
+        if is_wide:
+            self._upright_columns, width = sizes, max(sizes[0], round(sum(sizes) * _WIDE_PHONE_SHARE))
+            self._columns.setSizes([width, sum(sizes) - width])
+        elif self._upright_columns:
+            self._columns.setSizes(self._upright_columns)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.isVisible():

@@ -89,8 +89,9 @@ class Typing:
         return not fields or any(map(_holds_a_secret, fields))
 
     def action(self, after: Screen, is_final: bool, secrets: Secrets) -> Type | None:
-        """None if no field took the keys. `is_final` tells whether `after` shows the last of them."""
-        if not (fields := self._fields(after)):
+        """None if no one field took the keys. `is_final` tells whether `after` shows the last of them."""
+        fields = self._fields(after)
+        if not fields or (len(fields) > 1 and not _are_boxes(fields, self._before, after)):
             return None
         field, now = fields[0], counterpart(self._before, fields[0], after)
         if not self._keys and (now is None or now.text == field.text):
@@ -115,10 +116,15 @@ class Typing:
         focused = [e for e in fields if self._focus and e.box.holds(self._focus.centre)][-1:]
         pairs = ((e, counterpart(self._before, e, after)) for e in fields)
         changed = [was for was, now in pairs if now is not None and now.text != was.text]
-        if focused and focused[0] in changed and not _are_boxes(changed, self._before, after):
-            # The app may fill in other fields from this one.
-            return focused
-        return changed or focused
+        if not changed:
+            # Some password fields show nothing, and the focus may have reached one only just in time.
+            arrived = (counterpart(after, e, self._before) for e in after.content if e.password and e.focused)
+            return list(filter(None, arrived)) or focused
+        others = [field for field in changed if field not in focused]
+        if len(others) == len(changed) or _are_boxes(changed, self._before, after):
+            return changed
+        # The app may fill in other fields from this one.
+        return changed if any(field.password for field in others) else focused
 
 
 def _are_boxes(fields: list[Element], before: Screen, after: Screen) -> bool:

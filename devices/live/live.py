@@ -53,7 +53,9 @@ class Live:
         self._telling = threading.Lock()
         self._outbox: deque[Transition] = deque()
         self._aimed: deque[tuple[float, Frame]] = deque(maxlen=32)
+        self._finger: Contact | None = None
         self._contact: Contact | None = None
+        """Of the input that is about to leave."""
         self._focus: Box | None = None
         self._last_sent, self._is_typing = -math.inf, False
         self.control = Control(feed, self._sent, on_error, self)
@@ -108,7 +110,7 @@ class Live:
         seen = None
         while self._aimed and self._aimed[0][0] <= touch.times[0]:
             seen = self._aimed.popleft()[1]
-        contact = self._contact = Contact(seen, touch.points[0], self._last_sent, time.monotonic())
+        contact = self._finger = Contact(seen, touch.points[0], self._last_sent, time.monotonic())
         lookout = self._lookout
         # A slow phone cannot give a tree while the finger rests, so the finger waits, unless a list glides.
         if (
@@ -124,16 +126,16 @@ class Live:
             contact.landed = time.monotonic()
 
     def after_landing(self) -> None:
-        if self._contact and not witness(self._lookout.captures, self._contact):
+        if self._finger and not witness(self._lookout.captures, self._finger):
             self._lookout.hurry()
 
     def before_sending(self, gesture: Gesture) -> None:
         """Holds the input, briefly, for a tree that it would otherwise make impossible to get."""
         lookout, now = self._lookout, time.monotonic()
-        if gesture.kind not in ("tap", "hold", "drag") or self._contact is None:
-            point = gesture.points[0] if gesture.points else None
-            self._contact = Contact(self._watcher.newest, point, self._last_sent, now)
-        contact, was_typing = self._contact, self._is_typing
+        contact = self._finger if gesture.kind in ("tap", "hold", "drag") else None
+        if contact is None:
+            contact = Contact(self._watcher.newest, next(iter(gesture.points), None), self._last_sent, now)
+        self._contact, was_typing = contact, self._is_typing
         screen = lookout.captures[-1].screen if lookout.captures else None
         stroke = keystroke_of(gesture, screen, contact.on(screen) if screen and contact.point else None)
         self._is_typing = stroke is not None and stroke.kind != "enter"

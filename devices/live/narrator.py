@@ -9,14 +9,16 @@ from dataclasses import dataclass, replace
 
 from devices.actions.base import Action
 from devices.actions.keyboard import Type
-from devices.actions.touch import Press
+from devices.actions.touch import Press, Tap
 from devices.errors import TapdeckError
 from devices.live.camera import VideoWatcher
+from devices.live.glance import Glance
 from devices.live.history import Capture, Contact, witness
 from devices.live.keystrokes import Keystroke, Typing, keystroke_of
 from devices.live.lookout import Lookout
 from devices.live.phrasing import NEEDS_A_LOOK, action_of, wheel_direction
 from devices.live.reply import Reply, is_fair
+from devices.screen.changes import changed_slots
 from devices.screen.geometry import Box
 from devices.screen.model import Screen
 from devices.selectors.matching import Match, find
@@ -33,6 +35,8 @@ _LONGEST_BLINDNESS = 12.0
 _MOST_FAILED_LOOKS = 1
 _LOG_SECONDS, _MOST_LOG_LINES = 10, 300
 _UNPROVEN = "The screen was changing, so there is no telling what this touched. Pick its target in the macro."
+_STRAY = "Nothing is there and nothing changed, so it is left out."
+_AROUND_FINGER = 100
 _UNTYPED = "There is no telling what the field held, so write its text in the macro."
 
 
@@ -132,7 +136,9 @@ class Narrator:
             screen = self._secrets.mask_screen(before.screen)
             zoom = screen.box.width / gesture.screen[0] if gesture.screen and screen.platform == "ios" else 1
             action = Press(key="enter") if stroke else action_of(gesture, screen if proven else None, zoom)
-            self._begin(act, action, before, _target(action, screen))
+            reply = self._begin(act, action, before, _target(action, screen))
+            if step and isinstance(step.work, Reply) and step.work.toast_read > contact.took_effect:
+                reply.share_toast(step.work)
 
     def _keystroke(self, act: Act, captures: list[Capture]) -> Keystroke | None:
         """If the keyboard may have been there, it was a key: as a tap it could give a password away."""
@@ -142,7 +148,7 @@ class Narrator:
                 return stroke if len(captures) == 1 or stroke.kind == "enter" else Keystroke("other")
         return None
 
-    def _begin(self, act: Act, action: Action, before: Capture, target: Match | None) -> None:
+    def _begin(self, act: Act, action: Action, before: Capture, target: Match | None) -> Reply:
         contact, lookout = act.contact, self._lookout
         touched = [target.subject.box] if target else []
         tinted, self._last_touched = touched + self._last_touched, touched
@@ -150,6 +156,7 @@ class Narrator:
         fair = action.selector != NEEDS_A_LOOK and is_fair(act.gesture, contact, rested, action, target)
         reply = Reply(self._watcher, action, before, contact, target, tinted)
         self._open = _Open(act, act, before, reply, action, fair, lookout.failures)
+        return reply
 
     def _close(self, step: _Open | None, following: Act | None) -> None:
         if step is None:
@@ -187,9 +194,12 @@ class Narrator:
             with suppress(TapdeckError):
                 toast = toast or self._watcher.driver.take_toast()
                 log = self._watcher.driver.log(_LOG_SECONDS) if answer == "silent" else []
+        transition = self._transition(step, step.action, after, frame, toast)
+        if answer != "answered" and not toast and _is_stray(transition, step.first.contact, frame):
+            return replace(transition, status="skipped", error=_STRAY)
         mask, needs_look = self._secrets.mask, step.action.selector == NEEDS_A_LOOK
         return replace(
-            self._transition(step, step.action, after, frame, toast),
+            transition,
             answer="answered" if toast and answer == "unclear" else answer,
             answer_seconds=reply.seconds,
             toast=toast and mask(toast),
@@ -238,6 +248,16 @@ class Narrator:
 def _target(action: Action, screen: Screen) -> Match | None:
     found = find(screen, action.selector, action.aims or "look") if action.selector else []
     return found[0] if len(found) == 1 else None
+
+
+def _is_stray(tap: Transition, contact: Contact, later: Frame | None) -> bool:
+    """A click that missed. On another run its point might lie on a button."""
+    if not (isinstance(tap.action, Tap) and tap.target and tap.target.point and tap.before and tap.after):
+        return False
+    if changed_slots(tap.before, tap.after) or not (contact.glance and contact.point and later):
+        return False
+    around = Box(*(at + side * _AROUND_FINGER for side in (-1, 1) for at in contact.point))
+    return Glance(later).is_like(contact.glance, around)
 
 
 def _same_spin(one: Gesture, other: Gesture) -> bool:

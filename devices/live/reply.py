@@ -34,19 +34,26 @@ class Reply:
     ) -> None:
         self.seconds = 0.0
         """From the input to its answer, or to the last look for one."""
-        self._watcher, self._before = watcher, before
+        self.toast_read = -math.inf
+        self._watcher, self._before, self._contact = watcher, before, contact
         touched = target.subject if target else None
+        self._box = touched.box if touched else None
         is_chosen = touched is not None and (
             touched.selected or (touched.role == "radio" and touched.checked)
         )
         self._watch = AnswerWatch(watcher, before.look, watcher.shot_of(contact.seen), touched, tinted)
         self._answer: Answer | None = "not awaited" if is_chosen else None
         is_key_with_answer = isinstance(action, Press) and action.key in ("back", "enter")
-        self._patience = SILENT_SECONDS if isinstance(action, Touch) or is_key_with_answer else BRIEF_WAIT
+        is_on_control = isinstance(action, Touch) and target is not None and target.control is not None
+        self._patience = SILENT_SECONDS if is_on_control or is_key_with_answer else BRIEF_WAIT
 
     @property
     def toast(self) -> str | None:
         return self._watch.toast
+
+    def share_toast(self, earlier: "Reply") -> None:
+        """It was read just as this input left, so it may answer either."""
+        self._watch.toast, self._answer = earlier.toast, "answered"
 
     def is_over(self, capture: Capture, sent: float) -> bool:
         elapsed = time.monotonic() - sent
@@ -54,9 +61,12 @@ class Reply:
             self.seconds = elapsed
             if not self._watch.answered(capture.look):
                 return elapsed >= self._patience
-            self._answer = "answered"
+            self._answer, self.toast_read = "answered", time.monotonic() if self.toast else -math.inf
         frame = self._watcher.newest
-        is_shown = frame is not None and sent < frame.arrived < time.monotonic() - _PICTURE_REST
+        is_resting = frame is not None and sent < frame.arrived < time.monotonic() - _PICTURE_REST
+        # A tree can run ahead of the video, which then shows no more than the finger's ripple.
+        seen, shown = self._contact.glance, capture.glances[-1:]
+        is_shown = is_resting and seen and not any(g.is_like(seen, self._box, is_pressed=True) for g in shown)
         is_loading = busy_signs(capture.screen) - busy_signs(self._before.screen)
         has_settled = capture.is_still and (is_shown or elapsed > self.seconds + _LONGEST_PICTURE_MOTION)
         return (has_settled and not is_loading) or elapsed > _LONGEST_LOADING

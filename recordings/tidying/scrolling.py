@@ -59,12 +59,20 @@ def _shortened(search: list[Move], goal: Move | None) -> list[Move]:
     # A label that is unique on each screen may still name another row's button further up.
     misleads = any(not rows <= wanted for move in search if (rows := _rows(move.before, selector)))
     # If it was in view all along, the swipes were for something else, such as a refresh.
-    if len(directions) > 1 or misleads or (swipes and _rows(search[0].before, selector)):
+    was_in_view = swipes and _rows(search[0].before, selector) and not _only_scrolled(swipes, selector, goal)
+    if len(directions) > 1 or misleads or was_in_view:
         return swipes
     if isinstance(goal.action, ScrollTo) and directions <= {None}:
         return []
     scroll = ScrollTo(target=selector, direction=next(iter(directions), None))
     return [replace(added(scroll, goal.before, goal.origin.app_before), before=search[0].before)]
+
+
+def _only_scrolled(swipes: list[Move], selector: Selector, goal: Move) -> bool:
+    """Whether the target slid up the screen. A full swipe on replay could then carry it out of view."""
+    was, now = (find(screen, selector, "look") for screen in (swipes[0].before, goal.before))
+    is_upwards = all(isinstance(move.action, Swipe) and move.action.direction == "up" for move in swipes)
+    return is_upwards and bool(was and now) and now[0].element.box.top < was[0].element.box.top
 
 
 def _rows(screen: Screen, selector: Selector) -> set[str]:

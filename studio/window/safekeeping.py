@@ -70,7 +70,7 @@ class Safekeeping:
             "Save them as a macro": lambda: self._errands.start(save()),
             "Discard them": lambda: self._errands.start(discard()),
         }
-        text = f"{steps} from {when:%d %B, %H:%M} had not been saved when Tapdeck ended."
+        text = f"{steps} from {when.day} {when:%B, %H:%M} had not been saved when Tapdeck ended."
         note = self._voice.note("lifebuoy", "Your recording is still here", text, offers, "warning")
 
     def _write(self) -> None:

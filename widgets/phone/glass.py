@@ -14,6 +14,8 @@ _RISKY_RING = "#e58a00"
 class Glass(QWidget):
     room_changed = Signal(QSize)
     """With the largest picture that it can show, in the display's own pixels."""
+    turned = Signal(bool)
+    """With whether the picture is now wider than it is tall."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,7 +35,10 @@ class Glass(QWidget):
 
     def show_picture(self, image: QImage, phone_size: QSize) -> None:
         is_same_shape = image.size() == self.image.size()
+        was_wide, is_wide = (each.width() > each.height() for each in (self.image, image))
         self.image, self.phone_size = image, phone_size
+        if is_wide != was_wide:
+            self.turned.emit(is_wide)
         if is_same_shape:
             self.update(self._place.toAlignedRect())
         else:

@@ -216,6 +216,27 @@ def test_holds_strokes_and_keys_have_their_own_verbs(hand):
     ]
 
 
+def test_a_click_that_missed_is_left_out(hand):
+    user = hand(PAD)
+    more = user.spot("More")
+    user.touch(Point(more.x, user.frame.screen[1] * 3 // 4))
+    user.touch(more)
+    user.settled()
+    assert [step.status for step in user.transitions] == ["skipped", "passed"]
+
+
+def test_a_small_scroll_cannot_carry_the_next_target_out_of_view(hand):
+    user = hand("com.tapdeck.contacts")
+    user.control.wheel(user.spot("Wei Dong"), user.frame.screen, 0, -1)
+    eventually(lambda: user.transitions)
+    user.tap("Kate Bell")
+    user.settled()
+    assert [next(iter(step.items())) for step in user.macro()[1:]] == [
+        ("scroll_to", "Kate Bell"),
+        ("tap", "Kate Bell"),
+    ]
+
+
 def test_keys_that_no_field_took_are_not_kept(hand):
     user = hand(PAD)
     user.spot("Pay")
