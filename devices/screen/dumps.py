@@ -15,7 +15,9 @@ from devices.screen.nodes import MOST_DEPTH, Node
 
 MOST_BYTES = 32_000_000
 
-_CHARACTER_REFERENCES = re.compile(r"(?:&#(?:x[0-9a-fA-F]{1,6}|[0-9]{1,7});)+")
+_REFERENCE = "&#(?:x[0-9a-fA-F]{1,6}|[0-9]{1,7});"
+# Starting with a literal makes the search of a large dump far faster than `(...)+` would be.
+_CHARACTER_REFERENCES = re.compile(f"{_REFERENCE}(?:{_REFERENCE})*")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TEXT_ATTRIBUTES = frozenset(
     {"text", "content-desc", "hint", "name", "label", "value", "placeholderValue", "tooltip-text"}
@@ -83,7 +85,8 @@ def _decode(data: bytes) -> str:
 
 def _load_json(text: str) -> object:
     try:
-        document = json.loads(text)
+        # A hook in Python lets other threads run while a large tree is read.
+        document = json.loads(text, object_hook=lambda node: node)
     except ValueError as error:
         raise InvalidInput(f"the dump is not valid JSON: {error}.") from None
     except RecursionError:

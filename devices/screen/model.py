@@ -29,6 +29,8 @@ Role = Literal[
     "group",
 ]
 TOGGLES = frozenset({"switch", "checkbox", "radio"})
+LARGE = 1000
+"""Elements. A garbage collection that walks screens of this size stops every thread noticeably."""
 
 
 class Layer(IntEnum):
@@ -72,6 +74,7 @@ class Element:
     properties: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The dump's own attributes."""
     children: list["Element"] = field(default_factory=list, repr=False)
+    """Valid only while its `Screen` is kept."""
     parent: "Element | None" = field(default=None, repr=False)
     window: "Window" = field(init=False, repr=False)
     position: int = field(default=0, repr=False)
@@ -108,6 +111,8 @@ class Window:
     layer: Layer
     level: int = 0
     """Its place in the stack of windows; higher is nearer the user."""
+    screens: int = 0
+    """How many screens share it."""
 
 
 class Screen:
@@ -127,9 +132,19 @@ class Screen:
         elements: list[Element] = []
         for level, window in enumerate(windows):
             window.level = level
+            window.screens += 1
             _link(window.root, window, elements)
         self.elements = tuple(elements)
         self.visible = tuple(element for element in elements if element.visible)
+
+    def __del__(self) -> None:
+        """Cuts a large tree's cycles, so that it is freed now and needs no garbage collection."""
+        for window in self.windows:
+            window.screens -= 1
+            root = window.root
+            if not window.screens and root.end - root.position >= LARGE:
+                for element in self.subtree(root):
+                    element.children.clear()
 
     def subtree(self, element: Element) -> tuple[Element, ...]:
         return self.elements[element.position : element.end]

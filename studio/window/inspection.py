@@ -1,9 +1,10 @@
 """Which screen the inspector shows, the live one or a frozen one, and the ring on the mirror."""
 
+import gc
 from dataclasses import replace
 
 from devices.screen.geometry import Box
-from devices.screen.model import Screen
+from devices.screen.model import LARGE, Screen
 from devices.selectors.matching import find
 from devices.session.options import Proposal
 from studio.window.errands import Errands
@@ -13,6 +14,9 @@ from widgets.main_window import MainWindow
 from widgets.phone.rows import Row
 
 _POINT_RADIUS = 40
+_USUAL_COLLECTIONS = gc.get_threshold()
+_RARE_FULL_COLLECTIONS = (*_USUAL_COLLECTIONS[:2], 20_000)
+"""For as long as a large screen shows. Such screens free themselves, and walking them stalls the window."""
 
 
 class Inspection:
@@ -64,6 +68,8 @@ class Inspection:
                 self.browser.select(proposal.target.subject if is_its_screen else None)
             self._ring(tree.selected)
 
+        is_large = sight is not None and len(sight.screen.elements) >= LARGE
+        gc.set_threshold(*(_RARE_FULL_COLLECTIONS if is_large else _USUAL_COLLECTIONS))
         if sight is None:
             self.browser.clear()
             shown()

@@ -40,7 +40,7 @@ _KINDS = {
 
 class AddPhoneDialog(Sheet):
     def __init__(self, parent: QWidget) -> None:
-        text = "A phone on a cable is listed by itself. One that you add here is remembered."
+        text = "For a phone with no cable. Its address is remembered."
         super().__init__(parent, "Add a phone", text, "Connect")
         self.kind = "wifi"
         self.kinds = {kind: Button(title, kind="segment") for kind, (title, *_) in _KINDS.items()}
@@ -53,7 +53,7 @@ class AddPhoneDialog(Sheet):
         self.address, self._help = field("Address"), Paragraph(kind="caption")
         self.add_field(self.address, self._help)
 
-        self.pairing_address = field("Pairing address", "192.168.1.20:37099")
+        self.pairing_address = field("Pairing address", "Pairing address and port")
         self.code, self.pair_button = field("Pairing code", "Six digits"), Button("Pair", "link")
         self.code.setMaximumWidth(7 * self.fontMetrics().height())
         advice = Paragraph(
@@ -68,6 +68,9 @@ class AddPhoneDialog(Sheet):
         order += [self.cancel_button, self.confirm_button]
         for earlier, later in pairwise(order):
             self.setTabOrder(earlier, later)
+        self._is_busy = False
+        for edit in (self.address, self.pairing_address, self.code):
+            edit.textChanged.connect(self._offer_buttons)
         self.kinds["wifi"].click()
 
     def show_busy(self, sentence: str) -> None:
@@ -84,8 +87,8 @@ class AddPhoneDialog(Sheet):
     def show_verdict(self, sentence: str, kind: str, is_busy: bool = False) -> None:
         set_kind(self.verdict, kind)
         self.verdict.say(sentence)
-        for button in (self.confirm_button, self.pair_button, *self.kinds.values()):
-            button.setEnabled(not is_busy)
+        self._is_busy = is_busy
+        self._offer_buttons()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if is_enter(event) and self.focusWidget() in (self.pairing_address, self.code):
@@ -93,9 +96,16 @@ class AddPhoneDialog(Sheet):
         else:
             super().keyPressEvent(event)
 
+    def _offer_buttons(self) -> None:
+        is_free = not self._is_busy
+        self.confirm_button.setEnabled(is_free and bool(self.address.text()))
+        self.pair_button.setEnabled(is_free and bool(self.pairing_address.text() and self.code.text()))
+        for button in self.kinds.values():
+            button.setEnabled(is_free)
+
     def _choose(self, kind: str) -> None:
         self.kind, (_, example, advice) = kind, _KINDS[kind]
-        self.address.setPlaceholderText(example)
+        self.address.setPlaceholderText(f"Such as {example}")
         self._help.setText(advice)
         self._pairing.setVisible(kind == "wifi")
         self.show_verdict("", "muted")

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QWidget
 
-from widgets.look.parts import Button, column, field, row
+from widgets.look.parts import Button, column, field, plain_tip, row
 from widgets.look.theme import colours
 
 SELECTOR = "Selector"
@@ -33,6 +33,7 @@ class Details(QWidget):
         self.properties = QPlainTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
         self.properties.setAccessibleName("Properties")
         self.properties.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.properties.setCornerWidget(QWidget())
         self.properties.setMinimumHeight(2 * self.fontMetrics().height())
         self._shown: Mapping[str, str] = {}
         self.setLayout(
@@ -41,6 +42,11 @@ class Details(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(200, 9 * self.fontMetrics().height())
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            shown, self._shown = self._shown, {}
+            self.show_properties(shown)
 
     def offer_forms(self, tools: Sequence[str]) -> None:
         forms = [SELECTOR, *tools]
@@ -55,6 +61,7 @@ class Details(QWidget):
         if text != self.selector.text():
             self.selector.setText(text)
             self.selector.setCursorPosition(0)
+            self.selector.setToolTip(text and plain_tip(text))
 
     def show_properties(self, properties: Mapping[str, str]) -> None:
         """Unchanged ones are left alone, so that a refresh does not undo a selection of text."""

@@ -1,0 +1,258 @@
+"""The inspector in the real window: stalls while a 5,000-element tree refreshes, and the time to pick.
+
+Run: python -m tests.benchmarks.inspector
+With two folders as arguments, it opens each capture in the first, and pictures the window in the second.
+"""
+
+import contextlib
+import gc
+import itertools
+import json
+import multiprocessing
+import os
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+from unittest import mock
+
+import keyring
+from keyring.backends.null import Keyring
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QTreeWidget, QTreeWidgetItem
+
+from devices.demo.android.automator import Automator
+from devices.demo.ios.routes import Routes
+from devices.demo.server import DemoPhone
+from devices.screen.geometry import Point
+from devices.screen.snapshot import picture_beside
+from studio.settings import Settings, save_settings
+from studio.window.app import stay_responsive
+from tests.support import trees
+from tests.support.phones import adb_listing, listener
+from tests.support.window import opened, spin
+from widgets.look import theme
+
+ROWS, REFRESHES, PICKS = 1000, 15, 100
+FLAGS = (
+    "checkable",
+    "checked",
+    "focusable",
+    "focused",
+    "scrollable",
+    "long_clickable",
+    "password",
+    "selected",
+)
+
+
+def android_tree(turn):
+    """A thousand rows of five elements, all on the screen, with the attributes that a phone sends."""
+    more = dict.fromkeys(FLAGS, False) | {"enabled": True, "visible_to_user": True, "index": "0", "hint": ""}
+
+    def row(number):
+        left, top = number % 10 * 108, number // 10 * 24
+        boxes = [(left + 27 * part, top, left + 27 * part + 27, top + 24) for part in range(4)]
+        parts = (
+            trees.node("ImageView", boxes[0], desc=f"Photo {number}", id="photo", **more),
+            trees.label(f"Item {number}", boxes[1], id="name", **more),
+            trees.label(f"${number + turn}.99", boxes[2], id="price", **more),
+            trees.button("Add", boxes[3], id="add", **more),
+        )
+        return trees.node("LinearLayout", (left, top, left + 108, top + 24), *parts, id="row", **more)
+
+    return trees.dump(trees.page(trees.node("RecyclerView", trees.FULL, *map(row, range(ROWS)))))
+
+
+def ios_tree(turn):
+    def row(number):
+        left, top = number % 10 * 39, number // 10 * 8
+        labels = {"Image": f"Photo {number}", "StaticText": f"Item {number}", "Other": f"${number + turn}.99"}
+        parts = (
+            trees.view(kind, (left + 9 * part, top, 9, 8), label=label, name=label, value=None, traits="None")
+            for part, (kind, label) in enumerate((labels | {"Button": "Add"}).items())
+        )
+        return trees.view("Other", (left, top, 39, 8), *parts)
+
+    return json.loads(json.dumps(trees.view("Application", (0, 0, 390, 844), *map(row, range(ROWS)))))
+
+
+def serve(platform, pipe):
+    """A demo phone whose tree is large, and different each time."""
+    dumps = itertools.cycle(
+        [(android_tree if platform == "android" else ios_tree)(turn) for turn in range(3)]
+    )
+    with (
+        mock.patch.object(Automator, "_dump", lambda *_: next(dumps)),
+        mock.patch.object(Routes, "_source", lambda *_: next(dumps)),
+        DemoPhone(platform) as demo,
+    ):
+        pipe.send(f"adb://{demo.host}:{demo.port}" if platform == "android" else demo.url_with_video)
+        pipe.recv()
+
+
+@contextlib.contextmanager
+def large_phone(platform):
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    (process := context.Process(target=serve, args=(platform, theirs), daemon=True)).start()
+    try:
+        yield ours.recv()
+    finally:
+        ours.send(None)
+        process.join(10)
+
+
+@contextlib.contextmanager
+def heartbeat():
+    """Yields the gaps between the ticks of a 2 ms timer, and the length of each garbage collection."""
+    ticks, collections = [time.perf_counter()], []
+    gaps = []
+
+    def tick():
+        ticks.append(time.perf_counter())
+        gaps.append(ticks[-1] - ticks[-2])
+
+    def collected(phase, _):
+        collections.append(time.thread_time() - (collections.pop() if phase == "stop" else 0))
+
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(tick)
+    timer.start()
+    gc.callbacks.append(collected)
+    try:
+        yield gaps, collections
+    finally:
+        gc.callbacks.remove(collected)
+        timer.stop()
+
+
+def told(seconds):
+    ordered = sorted(seconds)
+    median, high, most = (1000 * ordered[int((len(ordered) - 1) * share)] for share in (0.5, 0.95, 1))
+    return f"median {median:.1f} ms, 95th percentile {high:.1f} ms, longest {most:.1f} ms"
+
+
+def refresh(user, name):
+    tree, count = user.window.inspector.tree, 0
+    with heartbeat() as (gaps, collections):
+        began = time.perf_counter()
+        while count < REFRESHES:
+            listing = tree.listing
+            user.phone.live._lookout.hurry()
+            user.until(lambda listing=listing: tree.listing is not listing)
+            count += 1
+    assert tree.selected is not None
+    rate, over = REFRESHES / (time.perf_counter() - began), sum(gap > 0.05 for gap in gaps)
+    print(f"  {name}: {len(tree.lines):,} rows, {rate:.1f} refreshes a second")
+    print(f"    event loop: {told(gaps)}; {over} over 50 ms")
+    print(f"    longest garbage collection: {1000 * max(collections):.1f} ms of processor time")
+
+
+def pick(user):
+    """From the click until the row is selected, its properties are filled in and the ring is set."""
+    mirror, tree, chance = user.mirror, user.window.inspector.tree, random.Random(1)
+    picks = []
+    for _ in range(PICKS):
+        box = chance.choice([row for row in tree.lines if not row.has_children]).element.box
+        place = mirror.place_of(Point(*box.centre)).toPoint()
+        began = time.perf_counter()
+        QTest.mousePress(mirror, Qt.MouseButton.LeftButton, pos=place)
+        picks.append(time.perf_counter() - began)
+        assert tree.selected is not None and mirror.ringed.holds(mirror.pixel_at(place.toPointF()))
+        QTest.mouseRelease(mirror, Qt.MouseButton.LeftButton, pos=place)
+        user.until(user.window.inspector.details.selector.text)
+    print(f"    pick: {told(picks)}")
+
+
+def stock_tree(rows):
+    """The peer: Qt's own tree widget, filled with the same rows."""
+    widget, began = QTreeWidget(), time.perf_counter()
+    items = {None: widget.invisibleRootItem()}
+    for row in rows:
+        items[row.place] = QTreeWidgetItem(items[row.parent], [row.line])
+    widget.expandAll()
+    print(
+        f"    filling a QTreeWidget with them, with no search: {1000 * (time.perf_counter() - began):.0f} ms"
+    )
+
+
+def timings():
+    for platform in ("android", "ios"):
+        with large_phone(platform) as device, opened(device) as user:
+            inspector = user.ready().window.inspector
+            print(f"{platform}, {len(user.desk.inspection.sight.screen.elements):,} elements")
+            user.window.phone.inspect_button.setChecked(True)
+            user.phone.give_way(True)
+            spin(1)
+            with heartbeat() as (gaps, _):
+                spin(3)
+            print(f"  floor, with no refresh: {told(gaps)}")
+            user.phone.give_way(False)
+            for view, query in ((inspector.model_button, "item 1"), (inspector.raw_button, "role: button")):
+                view.click()
+                inspector.search.setText(query)
+                user.until(lambda: not user.desk.inspection.browser.is_busy)
+                refresh(user, f"{view.text()} view, searching “{query}”")
+                pick(user)
+            stock_tree(inspector.tree.lines)
+    print(f"load average: {os.getloadavg()[0]:.1f}" if hasattr(os, "getloadavg") else "")
+
+
+def captures(folder, pictures):
+    pictures.mkdir(parents=True, exist_ok=True)
+    paths = sorted(p for p in folder.rglob("*") if p.suffix in (".xml", ".json") and picture_beside(p))
+    clicks = hits = shown = 0
+    with opened("demo") as user:
+        user.ready()
+        freezer, inspector, mirror = user.studio.freezer, user.window.inspector, user.mirror
+        for number, path in enumerate(paths):
+            opening = user.desk.errands.start(freezer.open([path]))
+            user.until(opening.done)
+            if opening.exception() or freezer.snapshot.picture is None:
+                print(f"{path}: {opening.exception() or freezer.snapshot.note}")
+                continue
+            user.until(lambda: user.desk.inspection.sight.screen is freezer.snapshot.screen)
+            spin(0.15)
+            shown += 1
+            rows = [row for row in inspector.tree.lines if row.element.visible and not row.has_children]
+            for row in rows:
+                place = mirror.place_of(row.element.box.centre).toPoint()
+                QTest.mouseClick(mirror, Qt.MouseButton.LeftButton, pos=place)
+                clicks, hits = clicks + 1, hits + (inspector.tree.selected is row)
+            user.until(lambda: not user.desk.inspection.browser.is_busy)
+            mirror.highlight([row.element.box for row in rows])
+            user.window.grab().save(str(pictures / f"{number:02}-{path.parent.name}-{path.stem}.png"))
+    print(f"{shown} of {len(paths)} captures opened with their picture")
+    print(f"a click on the middle of a line's box picked that line {hits:,} times of {clicks:,}")
+
+
+def main(*folders):
+    folders = [Path(folder).absolute() for folder in folders]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        contextlib.chdir(folder),
+        listener(adb_listing()) as adb_port,
+        listener(lambda connection: None) as dead_port,
+    ):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        os.environ.update(
+            TAPDECK_CONFIG_DIR=folder,
+            TAPDECK_CACHE_DIR=folder,
+            SCRCPY_SERVER_PATH=f"{folder}/absent",
+            ANDROID_ADB_SERVER_HOST="127.0.0.1",
+            ANDROID_ADB_SERVER_PORT=str(adb_port),
+            USBMUXD_SOCKET_ADDRESS=f"127.0.0.1:{dead_port}",
+            OPENAI_BASE_URL=f"http://127.0.0.1:{dead_port}/v1",
+        )
+        keyring.set_keyring(Keyring())
+        save_settings(Settings(tour_seen=True))
+        theme.follow_system(QApplication([]))
+        stay_responsive()
+        captures(*folders) if folders else timings()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
