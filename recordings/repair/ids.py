@@ -35,6 +35,14 @@ def compare_ids(one: str, other: str) -> Wording:
     renumbered = lost and gained and all(word.isdecimal() for word in lost | gained)
     # One word among many that all differ, such as the "no" of `close_no_network`, turns nothing round.
     comparable = bool(ours & theirs) or len(ours | theirs) == 2
-    if renumbered or (comparable and opposed(lost, gained)) or (lost & _ICONS and gained & _ICONS):
+    purposes_differ = (lost & _ICONS and gained & _ICONS) or (
+        not ours & theirs and _is_phrase(ours) and _is_phrase(theirs)
+    )
+    if renumbered or purposes_differ or (comparable and opposed(lost, gained)):
         return Wording.CONTRARY
     return Wording.UNRELATED if (lost and gained) or (lost | gained) & _ICONS else Wording.EXTENDED
+
+
+def _is_phrase(words: frozenset[str]) -> bool:
+    """`take_photo` says what it is for, and a generated id does not."""
+    return len(words) > 1 and all(len(word) > 2 and word.isalpha() for word in words)

@@ -3,7 +3,8 @@
 from devices.screen.model import TOGGLES
 from recordings.repair.anchors import is_title
 from recordings.repair.ids import compare_ids, id_words
-from recordings.repair.traits import Traits
+from recordings.repair.places import for_place, width_ratio
+from recordings.repair.traits import DROPDOWNS, Traits
 from recordings.repair.wording import Wording, compare, words_of
 
 _FOR_WORDING = {
@@ -39,7 +40,7 @@ def likeness(old: Traits, new: Traits, old_aspect: float, new_aspect: float) -> 
         points += 2
     if old.order[1] > 1 and old.order == new.order:
         points += 2
-    return points + _for_place(old, new, old_aspect, new_aspect)
+    return points + for_place(old.box, new.box, old_aspect, new_aspect)
 
 
 def objection(old: Traits, new: Traits) -> str | None:
@@ -68,7 +69,7 @@ def objection(old: Traits, new: Traits) -> str | None:
             return "it is another kind of control"
         if compare_ids(old.id, new.id) is Wording.CONTRARY:
             return "its id says something else"
-        if old.role not in _FAMILIES and _ratio(_centred(old)[2], _centred(new)[2]) < _LEAST_LIKE_WIDTH:
+        if old.role not in _FAMILIES and width_ratio(old.box, new.box) < _LEAST_LIKE_WIDTH:
             return "it has no name in common, and another size"
     in_rows = old.repeated or new.repeated or old.in_list
     anchoring = _anchoring(old, new)
@@ -93,7 +94,8 @@ def _wording(old: Traits, new: Traits) -> Wording:
     # An icon that gains a caption keeps its description.
     if wording is Wording.UNRELATED and (old.name in new.labels or new.name in old.labels):
         return Wording.EXTENDED
-    return wording
+    are_dropdowns = old.kind.endswith(DROPDOWNS) and new.kind.endswith(DROPDOWNS)
+    return max(wording, Wording.EXTENDED) if are_dropdowns else wording
 
 
 def _share_an_id(old: Traits, new: Traits) -> bool:
@@ -116,27 +118,3 @@ def _keeps_its_id(old: Traits, new: Traits) -> bool:
 
 def _overlap(ours: tuple[str, ...], theirs: tuple[str, ...]) -> float:
     return len(set(ours) & set(theirs)) / len({*ours, *theirs}) if ours and theirs else 0
-
-
-def _for_place(old: Traits, new: Traits, old_aspect: float, new_aspect: float) -> float:
-    """Lengths are in screen widths. On a taller screen, things keep to its top, its bottom or their share."""
-    (x, y, width, height), (new_x, new_y, new_width, new_height) = _centred(old), _centred(new)
-    down = min(
-        abs(y * old_aspect - new_y * new_aspect),
-        abs((1 - y) * old_aspect - (1 - new_y) * new_aspect),
-        abs(y - new_y) * new_aspect,
-    )
-    nearness = max(0, 1 - (abs(x - new_x) + down) / 0.25)
-    tallness = max(_ratio(height * old_aspect, new_height * new_aspect), _ratio(height, new_height))
-    # Few things can be as large as a quarter of the screen, so their size says more.
-    for_size = 2.5 if width * height > 0.25 else 1.5
-    return 2.5 * nearness + for_size * _ratio(width, new_width) * tallness
-
-
-def _centred(traits: Traits) -> tuple[float, float, float, float]:
-    left, top, right, bottom = traits.box
-    return (left + right) / 2, (top + bottom) / 2, right - left, bottom - top
-
-
-def _ratio(one: float, other: float) -> float:
-    return min(one, other) / max(one, other) if min(one, other) > 0 else 0

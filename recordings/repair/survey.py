@@ -13,7 +13,8 @@ from devices.screen.outline import outline_of
 from devices.screen.text import fold, one_line
 from recordings.repair.anchors import Anchors, is_title
 from recordings.repair.ids import id_words
-from recordings.repair.traits import LONGEST_TEXT, MOST_LISTED, Traits
+from recordings.repair.places import middle
+from recordings.repair.traits import DROPDOWNS, LONGEST_TEXT, MOST_LISTED, Place, Traits
 from recordings.repair.wording import words_of
 
 _MOST_SHARING = 12
@@ -22,6 +23,7 @@ _NEAREST = 8
 _MOST_PARTS = 40
 
 
+@lru_cache(maxsize=16_384)
 def mark(text: str) -> str:
     """Stands for a name or an id where only equality matters."""
     return f"{crc32(fold(text).encode()):08x}"
@@ -42,8 +44,8 @@ class Survey:
         self.names = {mark(label) for labels in self._labels.values() for label in labels}
         self.has_named_fields = any(t.role == "field" and t.name for t in self.traits.values())
         self.ids = {mark(_kept(element.id)) for element in screen.content if element.id}
-        self._by_height = sorted(self.elements, key=lambda element: _middle(self.traits[element]))
-        self._heights = [_middle(self.traits[element]) for element in self._by_height]
+        self._by_height = sorted(self.elements, key=lambda element: middle(self.traits[element].box))
+        self._heights = [middle(self.traits[element].box) for element in self._by_height]
         self._index: dict[Hashable, list[Element]] = defaultdict(list)
         for element, traits in self.traits.items():
             for key in _keys(traits):
@@ -64,8 +66,11 @@ class Survey:
         """Those that share something rare with it, or lie at about its height."""
         sharing = (self._index.get(key, ()) for key in _keys(traits))
         found = [element for elements in sharing if len(elements) <= _MOST_SHARING for element in elements]
-        at = bisect_left(self._heights, _middle(traits))
-        return list(dict.fromkeys(found + self._by_height[max(0, at - _NEAREST) : at + _NEAREST]))
+        return list(dict.fromkeys(found + self.level_with(traits.box)))
+
+    def level_with(self, place: Place) -> list[Element]:
+        at = bisect_left(self._heights, middle(place))
+        return self._by_height[max(0, at - _NEAREST) : at + _NEAREST]
 
     def describe(self, element: Element) -> Traits:
         labels = self._labels.get(element, [])
@@ -77,10 +82,10 @@ class Survey:
         own_ids = (
             part.id
             for part in self._parts(element)
-            if self.subject_of(part) is element
-            if part.id and self.screen.with_id(part.id) == [part]
+            if self.subject_of(part) is element and self._has_own_id(part)
         )
         name = self._name(element)
+        named = is_title(name) and not element.kind.endswith(DROPDOWNS)
         box, whole = element.box, self.screen.box
         return Traits(
             role=element.role,
@@ -98,8 +103,8 @@ class Survey:
             ancestors=_listed((parent.id for parent in element.ancestors()), most=3),
             before=self._neighbour(at - 1),
             after=self._neighbour(beyond),
-            anchor="" if is_list else _kept(self._anchors.of(element, is_title(name), repeated)),
-            in_list=not is_list and (self._anchors.row_of(element) is not None or self._is_slot(element)),
+            anchor="" if is_list else _kept(self._anchors.of(element, named, repeated)),
+            in_list=not is_list and (self._is_data(element) or self._is_slot(element)),
             repeated=repeated,
         )
 
@@ -111,6 +116,17 @@ class Survey:
 
     def _parts(self, element: Element) -> tuple[Element, ...]:
         return self.screen.elements[element.position : min(element.end, element.position + _MOST_PARTS)]
+
+    def _is_data(self, element: Element) -> bool:
+        """Whether it is in a row. A plain control with its own id in a scroll view is part of a form."""
+        row = self._anchors.row_of(element)
+        if row is None or row.parent is None:
+            return False
+        in_form = row.parent.kind.endswith("ScrollView") and not element.children
+        return not (in_form and self._has_own_id(element))
+
+    def _has_own_id(self, element: Element) -> bool:
+        return bool(element.id) and self.screen.with_id(element.id) == [element]
 
     def _is_slot(self, element: Element) -> bool:
         """`option1`, beside `option2`, names a place and not what is shown there."""
@@ -190,10 +206,6 @@ def _stem(id: str) -> str:
 
 def _kind(element: Element) -> str:
     return _kept(element.kind.rpartition(".")[2])
-
-
-def _middle(traits: Traits) -> float:
-    return (traits.box[1] + traits.box[3]) / 2
 
 
 def _share(edge: int, whole: int) -> float:

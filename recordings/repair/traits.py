@@ -6,12 +6,16 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from devices.screen.model import Role
 
+DROPDOWNS = ("Spinner", "PickerWheel")
+"""How the kinds end whose label is their current value."""
 LONGEST_TEXT = 120
 MOST_LISTED = 6
 
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Texts = Annotated[tuple[Text, ...], Field(max_length=MOST_LISTED)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Place = tuple[Share, Share, Share, Share]
+"""Left, top, right and bottom, as shares of the screen."""
 
 
 class Traits(BaseModel):
@@ -19,8 +23,7 @@ class Traits(BaseModel):
 
     role: Role
     kind: Text
-    box: tuple[Share, Share, Share, Share]
-    """Left, top, right and bottom, as shares of the screen."""
+    box: Place
     name: Text = ""
     """What a person would call it: a row's title, or a field's hint but never its content."""
     labels: Texts = ()

@@ -15,7 +15,7 @@ class Wording(IntEnum):
     """Opposites, or different numbers."""
     UNRELATED = 1
     EXTENDED = 2
-    """One has a word or two more."""
+    """One has a word or two more, or another count in brackets."""
     REWORDED = 3
     """Another spelling, or a usual synonym."""
     SAME = 4
@@ -24,6 +24,8 @@ class Wording(IntEnum):
 # Scripts that have no spaces count each character as a word. A sign that stands alone is one too.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\d+|[^\s\d!-/:-@\[-`{-~\u2000-\u206f\u3000-\u9fff]+")
 _AMOUNT = re.compile(r"[-+−$€£¥<>]?\d+(?:[.,:]\d+)*[+%]?")
+_BADGE = re.compile(r"(?<=[^\W\d]) ?\(\d+\+?\)$")
+"""The count in "Inbox (3)"."""
 _LEAST_SPELLING_LIKENESS = 0.85
 _FILLERS = frozenset({"the", "an", "my", "your", "our", "please", "now", "and", "to"})
 _SYNONYMS = {
@@ -109,7 +111,8 @@ def compare(one: str, other: str) -> Wording:
     if not (ours and theirs):
         return Wording.UNRELATED if ours or theirs else Wording.CONTRARY
     if _amounts_differ(one, other):
-        return Wording.CONTRARY
+        recounted = _BADGE.sub("", fold(one)) == _BADGE.sub("", fold(other))
+        return Wording.EXTENDED if recounted else Wording.CONTRARY
     if "".join(ours) == "".join(theirs):
         return Wording.REWORDED
     lost, gained = set(ours) - set(theirs), set(theirs) - set(ours)

@@ -142,6 +142,55 @@ def test_a_button_that_floats_over_a_feed_belongs_to_none_of_its_rows():
     assert again(old, one(old, "compose"), new).element is one(new, "x7")
 
 
+def test_a_page_is_known_by_its_layout_when_its_feed_and_every_id_are_new():
+    def feed(topic, id, step=110):
+        rows = (label(f"{topic} {word}", band(300 + 100 * n), id=f"{id}row") for n, word in enumerate(SOCKS))
+        icons = (
+            node("ImageButton", band(2200, left=step * n, right=step * n + 100), id=f"{id}{letter}")
+            for n, letter in enumerate("abcd")
+        )
+        return android(page(node("RecyclerView", band(300, 1800), *rows), *icons))
+
+    old, new = feed("Buying", "old"), feed("Darning", "x")
+    assert again(old, one(old, "olda"), new).element is one(new, "xa")
+    [nearest, *_] = again(old, one(old, "olda"), feed("Darning", "x", step=300)).nearest
+    assert nearest.doubt == "this is another page"
+
+
+def test_the_same_layout_under_another_title_is_another_page():
+    def step(title, id):
+        texts = (label(f"{title} {word}", band(400 + 200 * n)) for n, word in enumerate(SOCKS * 2))
+        return android(page(label(title, band(100)), *texts, submit("Next", id, 2000)))
+
+    old = step("Welcome", "a")
+    assert again(old, one(old, "a"), step("Sharing", "b")).nearest[0].doubt == "this is another page"
+
+
+def test_a_dropdown_is_known_by_its_caption_whatever_it_shows():
+    def choosing(caption, value, id):
+        return form(label(caption, band(700)), node("Spinner", band(800), text=value, id=id, clickable=True))
+
+    old, new = choosing("Country", "Spain", "a"), choosing("Country", "Peru", "b")
+    assert again(old, one(old, "a"), new).element is one(new, "b")
+    assert again(old, one(old, "a"), choosing("Currency", "Euro", "b")).element is None
+
+
+def test_a_count_in_brackets_may_change_but_not_to_that_of_another_control():
+    old, new = form(submit("Inbox (3)", "a")), form(submit("Inbox (5)", "b"))
+    assert again(old, one(old, "a"), new).element is one(new, "b")
+    both = form(submit("Inbox (3)", "a"), submit("Inbox (5)", "c", 900))
+    assert again(both, one(both, "a"), new).element is None
+
+
+@pytest.mark.parametrize(("holder", "is_found"), [("ScrollView", True), ("RecyclerView", False)])
+def test_an_id_lets_a_label_change_in_a_scrolling_form_but_not_in_a_list(holder, is_found):
+    def scrolling(text):
+        return form(node(holder, band(700, 900), submit(text, "go"), submit("Terms", "terms", 1200)))
+
+    old, new = scrolling("Sign in"), scrolling("Let me through")
+    assert again(old, one(old, "go"), new).element is (one(new, "go") if is_found else None)
+
+
 def test_icons_that_only_their_order_tells_apart_need_the_same_count():
     old, new = (form(*(icon("", 100 * n) for n in range(3))) for _ in range(2))
     second = [e for e in old.visible if e.kind.endswith("ImageButton")][1]

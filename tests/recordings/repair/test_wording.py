@@ -15,7 +15,7 @@ LABELS = {
         "Add to cart|Add to bag",
         "Save…|Save",
     ],
-    Wording.EXTENDED: ["Save|Save changes", "Cart|Cart (2)", "保存|保存更改"],
+    Wording.EXTENDED: ["Save|Save changes", "Cart|Cart (2)", "Inbox (3)|Inbox (12)", "保存|保存更改"],
     Wording.UNRELATED: [
         "Wool socks|Cotton socks",
         "Add to cart|Add to wishlist",
@@ -26,6 +26,7 @@ LABELS = {
         "Sign in|Sign up",
         "Log in|Sign out",
         "Order 12|Order 13",
+        "Order 12 (1)|Order 13 (2)",
         "Pay $1.50|Pay $15.0",
         "Move +1|Move -1",
         "Subscribe|Unsubscribe",
@@ -39,8 +40,13 @@ LABELS = {
 IDS = {
     Wording.REWORDED: ["btn_save|saveButton", "login|login_v2"],
     Wording.EXTENDED: ["save|save_note"],
-    Wording.UNRELATED: ["menu_search|a7", "button|view", "cart|cart_remove"],
-    Wording.CONTRARY: ["option1|option2", "btn_next|btn_prev", "ic_share|ic_delete"],
+    Wording.UNRELATED: ["menu_search|a7", "button|view", "cart|cart_remove", "take_photo|x47abbf"],
+    Wording.CONTRARY: [
+        "option1|option2",
+        "btn_next|btn_prev",
+        "ic_share|ic_delete",
+        "take_photo|switch_lens",
+    ],
 }
 
 
