@@ -26,7 +26,7 @@ from tests.support import trees
 
 TAG = "benchmark-node"
 RENAMES = ("its id reworded", "its id scrambled", "every id scrambled")
-SAME_LABEL = "  of these, its label kept"
+SUBSETS = ("with its label kept", "with its label and page kept")
 DROPPED = "the update dropped its id and label"
 REMOVALS = ("removed", "removed, and the next moves up", "its row removed, and the next moves up")
 
@@ -136,9 +136,7 @@ def cases(old, new):
             item = outline_of(new).item_of(same)
             right = {same.properties[TAG], (item.element if item else same).properties[TAG]}
             yield RENAMES[0], element, renamed(new, reworded, same), right
-            yield RENAMES[1], element, (one_scrambled := renamed(new, scrambled, same)), right
-            if item and fold(item.label) == label:
-                yield SAME_LABEL, element, one_scrambled, right
+            yield RENAMES[1], element, renamed(new, scrambled, same), right
             yield RENAMES[2], element, all_renamed, right
             for kind, screen in removals(new, item.element if item else same):
                 yield kind, element, screen, set()
@@ -147,6 +145,15 @@ def cases(old, new):
         if len(old.with_id(element.id)) > 1:
             for _, screen in removals(old, element):
                 yield "a look-alike removed", element, screen, set()
+
+
+def subsets_of(old, element, new):
+    """Read from the dumps alone. The page is kept if at least half of the ids seen on either are on both."""
+    item = outline_of(new).item_of(new.with_id(element.id)[0])
+    if not item or fold(item.label) != fold(outline_of(old).item_of(element).label):
+        return ()
+    ours, theirs = ({e.id for e in screen.visible if e.id} for screen in (old, new))
+    return SUBSETS if 2 * len(ours & theirs) >= len(ours | theirs) else SUBSETS[:1]
 
 
 def actionable(screen):
@@ -165,7 +172,7 @@ def by_position(old, element, new):
 
 
 def by_similarity(old, element, new):
-    """The best weighted sum of label, id, class, place and size, if it reaches 0.6."""
+    """The best weighted sum of label, class, place and size, if it reaches a half."""
 
     def features(screen, e):
         box = Box(*(1000 * edge // whole for edge, whole in zip(e.box, screen.box[2:] * 2, strict=True)))
@@ -177,11 +184,11 @@ def by_similarity(old, element, new):
         other_label, other_box = features(new, other)
         apart = abs(box.centre.x - other_box.centre.x) + abs(box.centre.y - other_box.centre.y)
         size = min(box.area, other_box.area) / max(box.area, other_box.area, 1)
-        text = 0.004 * ratio(label, other_label) + 0.0015 * ratio(element.id, other.id)
-        return text + 0.15 * (element.kind == other.kind) + 0.2 * max(0, 1 - apart / 500) + 0.1 * size
+        text = 0.004 * ratio(label, other_label)
+        return text + 0.2 * (element.kind == other.kind) + 0.25 * max(0, 1 - apart / 500) + 0.15 * size
 
     best = max(actionable(new), key=score, default=None)
-    return best if best and score(best) >= 0.6 else None
+    return best if best and score(best) >= 0.5 else None
 
 
 MATCHERS = {"repair": by_repair, "position": by_position, "similarity": by_similarity}
@@ -191,10 +198,12 @@ def measure(pairs, listing):
     tally = defaultdict(Counter)
     for _, file, old, new in pairs:
         for kind, element, screen, right in cases(old, new):
+            subsets = subsets_of(old, element, new) if right else ()
             for name, matcher in MATCHERS.items():
                 found = matcher(old, element, screen)
                 verdict = "none" if found is None else "right" if found.properties[TAG] in right else "wrong"
-                tally[kind, name][verdict] += 1
+                for row in (kind, "all", *((kind, subset) for subset in subsets)):
+                    tally[row, name][verdict] += 1
                 if listing and name == "repair" and verdict != ("right" if right else "none"):
                     recorded = fingerprint(old, element)
                     instead = map(str, relocate(recorded, screen).nearest)
@@ -202,15 +211,15 @@ def measure(pairs, listing):
                     print(f"{verdict}, {kind}: {file}: {name_of(recorded.target)} -> {got}")
     print(f"{len(pairs)} pairs of {len({pair[0] for pair in pairs})} apps; right / wrong")
     print(f"{'':40}{'cases':>6}" + "".join(f"{name:>18}" for name in MATCHERS))
-    every = [*RENAMES, *REMOVALS, "a look-alike removed", DROPPED]
-    rows = {kind: [kind] for kind in (*every[:2], SAME_LABEL, *every[2:])}
-    for title, kinds in (rows | {"all": every}).items():
+    finds = [row for kind in RENAMES for row in (kind, *((kind, subset) for subset in SUBSETS))]
+    for row in (*finds, *REMOVALS, "a look-alike removed", DROPPED, "all"):
         cells = ""
         for name in MATCHERS:
-            count = sum((tally[kind, name] for kind in kinds), Counter())
+            count = tally[row, name]
             total = max(1, count.total())
-            right = f"{count['right'] / total:.1%}" if title in (*RENAMES, SAME_LABEL) else "-"
+            right = f"{count['right'] / total:.1%}" if row in finds else "-"
             cells += f"{right} / {count['wrong'] / total:.1%}".rjust(18)
+        title = row if isinstance(row, str) else f"  {row[1]}"
         print(f"{title:40}{count.total():6}{cells}")
 
 
