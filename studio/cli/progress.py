@@ -15,7 +15,7 @@ from studio.reports.records import RunStatus
 from studio.reports.result_json import result_json
 from studio.runs.exit_codes import ExitCode
 from studio.runs.results import Results
-from studio.runs.run import Run, notes_on, repair_record
+from studio.runs.run import Run, notes_on
 
 _MARKS: dict[str, tuple[Tone, str]] = {
     "passed": ("good", "✓"),
@@ -71,8 +71,6 @@ class SuiteProgress:
         parts = step_parts(step.step, step.status, step.seconds, notes)
         if step.status == "failed":
             parts.append(("bad", f"\n      {step.source}:{step.line}: {step.error}"))
-        if step.repair is not None:
-            parts.append(("warn", f"\n      {repair_record(step.repair).sentence}"))
         self._tell(phone, parts)
         if self.is_shared:
             self._show(phone, f"{self._titles[phone]} · {step.step}")

@@ -114,7 +114,7 @@ class Run:
     def add_played(self, played: PlayedStep) -> None:
         step = StepRecord(played.line, played.step, played.status, played.seconds, played.error, played.notes)
         if played.repair is not None:
-            step.repair = repair_record(played.repair)
+            step.repair = _repair_record(played.repair)
             self.repairs.setdefault(played.repair, set()).add(played.step)
         if played.source and (source := Path(played.source).as_posix()) != self._record.macro:
             step.source = source
@@ -241,7 +241,7 @@ class Run:
         return text and self._session.secrets.mask(text)
 
 
-def repair_record(repair: Repair) -> RepairRecord:
+def _repair_record(repair: Repair) -> RepairRecord:
     return RepairRecord(Path(repair.source).as_posix(), repair.line, str(repair.old), str(repair.new))
 
 

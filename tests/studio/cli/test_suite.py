@@ -253,7 +253,7 @@ def test_a_repair_is_said_offered_and_written_only_when_accepted(run, reworded):
         {"old": "Continue", "new": "Next"},
     )
     for shown in (offered.err, Path("out/report.html").read_text(encoding="utf-8")):
-        assert "was not found" in shown and "+  - tap: Next  # Why" in shown
+        assert "“Next” was used" in shown and "+  - tap: Next  # Why" in shown
     assert path.read_text() == text
     if shutil.which("git"):
         subprocess.run(["git", "apply", "-p0", "--ignore-whitespace", "out/repairs.patch"], check=True)
