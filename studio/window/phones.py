@@ -95,6 +95,8 @@ class Phones:
         if former is not None:
             former.cancel()
             await asyncio.wait([former])
+            # A cancelled task keeps its frames, and through them every connection before it.
+            del former
         self._checkup.dismiss()
         if offer := self._offers.pop(device, None):
             self._window.chat.remove(offer)

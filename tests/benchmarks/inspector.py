@@ -107,13 +107,18 @@ def large_phone(platform):
 
 @contextlib.contextmanager
 def heartbeat():
-    """Yields the gaps between the ticks of a 2 ms timer, and the length of each garbage collection."""
-    ticks, collections = [time.perf_counter()], []
-    gaps = []
+    """Yields the gaps between the ticks of a 2 ms timer, the processor time in each, and each collection's.
+
+    On a busy machine the gaps include waiting for a core, and the whole program's processor time does not.
+    """
+    gaps, used, collections = [], [], []
+    last = [time.perf_counter(), time.process_time()]
 
     def tick():
-        ticks.append(time.perf_counter())
-        gaps.append(ticks[-1] - ticks[-2])
+        now = time.perf_counter(), time.process_time()
+        gaps.append(now[0] - last[0])
+        used.append(now[1] - last[1])
+        last[:] = now
 
     def collected(phase, _):
         collections.append(time.thread_time() - (collections.pop() if phase == "stop" else 0))
@@ -123,7 +128,7 @@ def heartbeat():
     timer.start()
     gc.callbacks.append(collected)
     try:
-        yield gaps, collections
+        yield gaps, used, collections
     finally:
         gc.callbacks.remove(collected)
         timer.stop()
@@ -137,7 +142,7 @@ def told(seconds):
 
 def refresh(user, name):
     tree, count = user.window.inspector.tree, 0
-    with heartbeat() as (gaps, collections):
+    with heartbeat() as (gaps, used, collections):
         began = time.perf_counter()
         while count < REFRESHES:
             listing = tree.listing
@@ -148,23 +153,26 @@ def refresh(user, name):
     rate, over = REFRESHES / (time.perf_counter() - began), sum(gap > 0.05 for gap in gaps)
     print(f"  {name}: {len(tree.lines):,} rows, {rate:.1f} refreshes a second")
     print(f"    event loop: {told(gaps)}; {over} over 50 ms")
+    print(f"    processor time in a gap, all threads: {told(used)}")
     print(f"    longest garbage collection: {1000 * max(collections):.1f} ms of processor time")
 
 
 def pick(user):
     """From the click until the row is selected, its properties are filled in and the ring is set."""
     mirror, tree, chance = user.mirror, user.window.inspector.tree, random.Random(1)
-    picks = []
+    picks, used = [], []
     for _ in range(PICKS):
         box = chance.choice([row for row in tree.lines if not row.has_children]).element.box
         place = mirror.place_of(Point(*box.centre)).toPoint()
-        began = time.perf_counter()
+        began, spent = time.perf_counter(), time.thread_time()
         QTest.mousePress(mirror, Qt.MouseButton.LeftButton, pos=place)
         picks.append(time.perf_counter() - began)
+        used.append(time.thread_time() - spent)
         assert tree.selected is not None and mirror.ringed.holds(mirror.pixel_at(place.toPointF()))
         QTest.mouseRelease(mirror, Qt.MouseButton.LeftButton, pos=place)
         user.until(user.window.inspector.details.selector.text)
     print(f"    pick: {told(picks)}")
+    print(f"    its own processor time: {told(used)}")
 
 
 def stock_tree(rows):
@@ -187,7 +195,7 @@ def timings():
             user.window.phone.inspect_button.setChecked(True)
             user.phone.give_way(True)
             spin(1)
-            with heartbeat() as (gaps, _):
+            with heartbeat() as (gaps, *_):
                 spin(3)
             print(f"  floor, with no refresh: {told(gaps)}")
             user.phone.give_way(False)

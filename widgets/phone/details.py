@@ -1,9 +1,10 @@
 """The selected element's properties, and its selector in the form that the user wants to copy."""
 
 from collections.abc import Mapping, Sequence
+from html import escape
 
 from PySide6.QtCore import QEvent, QSize, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QWidget
 
 from widgets.look.parts import Button, column, field, plain_tip, row
@@ -69,17 +70,10 @@ class Details(QWidget):
             return
         self._shown, bar = properties, self.properties.verticalScrollBar()
         scroll, width = bar.value(), max(map(len, properties), default=0) + 2
-        muted, plain = QTextCharFormat(), QTextCharFormat()
-        muted.setForeground(QColor(colours().muted))
-        cursor = QTextCursor(self.properties.document())
-        cursor.beginEditBlock()
-        cursor.select(QTextCursor.SelectionType.Document)
-        cursor.removeSelectedText()
-        for place, (name, value) in enumerate(properties.items()):
-            cursor.insertText("\n" * bool(place) + name.ljust(width), muted)
-            cursor.insertText(value, plain)
-        cursor.endEditBlock()
-        self.properties.moveCursor(QTextCursor.MoveOperation.Start)
+        name_as = f'<span style="color: {colours().muted}">{{}}</span>'.format
+        lines = (name_as(escape(name.ljust(width))) + escape(value) for name, value in properties.items())
+        # One call, since each call into Qt may wait for a busy thread.
+        self.properties.document().setHtml(f'<div style="white-space: pre">{"<br>".join(lines)}</div>')
         bar.setValue(scroll)
 
     def copy(self) -> None:

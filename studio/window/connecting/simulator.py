@@ -56,8 +56,10 @@ class Simulator:
         self._window.starting.announce("WebDriverAgent", "Starting…", "Cancel")
         show("Looking for WebDriverAgent's project…")
         canceller = self._errands.start(cancel())
+        self._window.stop_wanted.connect(stop := lambda: cancelled.set())
         try:
             return await started
         finally:
+            self._window.stop_wanted.disconnect(stop)
             canceller.cancel()
             cancelled.clear()

@@ -8,7 +8,7 @@ from devices.selectors.matching import find
 from recordings.typed import parse_selector
 from widgets.phone.rows import Found, Listing
 
-_MOST_BOXES = 60
+_MOST_BOXES = 24
 """More marks than this would hide the picture, and slow each frame."""
 
 
