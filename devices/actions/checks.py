@@ -8,7 +8,6 @@ from pydantic import Field
 
 from devices.actions.base import Action
 from devices.errors import StepFailed
-from devices.screen.changes import unfinished
 from devices.screen.model import Screen
 from devices.screen.text import one_line, quoted
 from devices.selectors.matching import Match, find
@@ -52,7 +51,7 @@ class NotSee(Check):
         def unproven(screen: Screen) -> str | None:
             if find(screen, selector, "look"):
                 return f"{self.target_name(None)} to go away"
-            return unfinished(screen) or (None if step.is_still else "the screen to settle")
+            return step.unproven()
 
         step.until(unproven)
 

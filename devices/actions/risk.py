@@ -2,10 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 
-from devices.actions.risk_words import AGREEING_WORDS, REFUSING_PHRASES, RISKY_WORDS
+from devices.actions.risk_words import (
+    AGREEING_WORDS,
+    CONFIRMING_WORDS,
+    CONSEQUENCES,
+    PLAIN_LABELS,
+    REFUSING_PHRASES,
+    RISKY_WORDS,
+)
 from devices.screen.model import Element, Layer, Screen
 from devices.screen.outline import outline_of
 from devices.screen.text import fold, quoted
@@ -13,27 +20,39 @@ from devices.selectors.matching import Match
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=\D)(?=\d)")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_AMOUNT = re.compile(r"[$€£¥₹₩₽] ?\d|\d ?([$€£¥₹₩₽円元]|(USD|EUR|GBP|CHF|kr|zł)\b)")
+_DECLINING_ID = re.compile(r"\b(not|dont|no)\b|cancel( btn| button)?$")
 _DIALOG_YES_IDS = ("button1", "permission_allow_button")
 
 
 def risk_of_touching(screen: Screen, target: Match) -> str | None:
-    control = target.subject
-    if control.role == "field" or _words(target.label) in _phrases(REFUSING_PHRASES):
+    control, label = target.subject, _words(target.label)
+    if control.role == "field" or label in _phrases(REFUSING_PHRASES):
         return None
-    if harm := _harm_of_control(screen, control) or _harm(
-        [*target.element.labels, _spaced(target.element.id)]
-    ):
+    item = outline_of(screen).item_of(control)
+    members = [control, target.element, *(item.members if item else ())]
+    ids = [_words(_spaced(member.id)) for member in members]
+    if label in _phrases(PLAIN_LABELS):
+        ids = [id.replace("submit", "") for id in ids if not _DECLINING_ID.search(id)]
+    if harm := _harm([*(text for member in members for text in member.labels), *ids]):
         return f"{quoted(target.name)} may {harm}."
-    if (
-        any(_has(_words(target.label), yes) for yes in _phrases(AGREEING_WORDS))
-        or control.id in _DIALOG_YES_IDS
-    ):
+    is_confirming = any(_has(label, word) for word in _phrases(CONFIRMING_WORDS))
+    if any(_has(label, yes) for yes in _phrases(AGREEING_WORDS)) or control.id in _DIALOG_YES_IDS:
         dialog = _dialog_of(screen, control)
-        if dialog and (
-            harm := _harm(label for element in screen.subtree(dialog) for label in element.labels)
-        ):
+        if dialog and (harm := _harm(prose := _prose(screen, dialog)) or _consequence(prose, True)):
             return f"{quoted(target.name)} agrees to a dialog that may {harm}."
+        if harm := _consequence(_prose(screen, control.window.root), is_confirming):
+            return f"{quoted(target.name)} agrees to a page that may {harm}."
     return None
+
+
+def _prose(screen: Screen, holder: Element) -> list[str]:
+    return [label for element in screen.subtree(holder) if element.visible for label in element.labels]
+
+
+def _consequence(prose: list[str], counts_amounts: bool) -> str | None:
+    has_amount = counts_amounts and any(map(_AMOUNT.search, prose))
+    return _harm(prose, CONSEQUENCES) or ("spend money" if has_amount else None)
 
 
 def risk_of_enter(screen: Screen, field: Element | None) -> str | None:
@@ -75,16 +94,10 @@ def _dialog_of(screen: Screen, control: Element) -> Element | None:
     return None
 
 
-def _harm_of_control(screen: Screen, control: Element) -> str | None:
-    item = outline_of(screen).item_of(control)
-    members = [control, *(item.members if item else ())]
-    return _harm(text for member in members for text in (*member.labels, _spaced(member.id)))
-
-
-def _harm(texts: Iterable[str]) -> str | None:
+def _harm(texts: Iterable[str], harms: Mapping[str, str] = RISKY_WORDS) -> str | None:
     words = " | ".join(_words(text) for text in texts)
     return next(
-        (harm for harm, listed in RISKY_WORDS.items() if any(_has(words, p) for p in _phrases(listed))), None
+        (harm for harm, listed in harms.items() if any(_has(words, p) for p in _phrases(listed))), None
     )
 
 

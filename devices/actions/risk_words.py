@@ -18,7 +18,7 @@ RISKY_WORDS = {
         转账, 轉帳, 充值, 结算, 結帳, 支払, 購入, 注文, 送金, 결제, 구매, 주문, 송금, 구독
     """,
     "send something": """
-        send, resend, submit, reply, forward, share, invite, call, dial,
+        send, resend, submit, reply, share, invite, call, dial,
         enviar, envía, responder, compartir, llamar, compartilhar, partilhar, ligar, envoyer, envoyez,
         soumettre, répondre, partager, appeler, senden, absenden, abschicken, antworten, teilen, anrufen,
         invia, inviare, rispondi, condividi, chiama, verzenden, versturen, verstuur, delen, skicka, wyślij,
@@ -63,3 +63,27 @@ REFUSING_PHRASES = """
     不允許, 不同意, 許可しない, 허용 안함, 허용 안 함
 """
 """As a control's whole label, these decline what their words name."""
+
+CONSEQUENCES = {
+    "spend money": """
+        be charged, be billed, be debited, charge your, payment, cobrará, cargo, débité, paiement, belastet,
+        zahlung, addebitato, pagamento, pago, списан, оплата
+    """,
+    "send something": "be sent, be shared, be submitted, be published, be posted, enviará, envoyé, gesendet",
+    "delete something": """
+        be deleted, be removed, be erased, be lost, be discarded, deleting, removing, permanently,
+        cannot be undone, can't be undone, eliminará, eliminarán, borrará, supprimé, supprimés, supprimée,
+        irréversible, gelöscht, eliminato, eliminati, excluído, verwijderd, удален, удалены, удалено
+    """,
+}
+"""How a dialog or a page says it in prose."""
+
+CONFIRMING_WORDS = (
+    "confirm, confirmar, confirmer, bestätigen, conferma, bevestigen, подтвердить, 确认, 確認, 확인"
+)
+"""These take on the risk of the whole page."""
+
+PLAIN_LABELS = (
+    "sign in, log in, login, next, continue, search, go, cancel, close, back, no, not now, no thanks"
+)
+"""An id such as `submit` or `do_not_accept` says nothing more of these."""

@@ -7,8 +7,9 @@ from devices.actions.base import Action
 from devices.actions.touch import BRIEF_WAIT, Press, Touch
 from devices.live.camera import VideoWatcher
 from devices.live.history import LAG_SECONDS, Capture, Contact, is_pictured
-from devices.screen.changes import busy_signs, changed_slots
+from devices.screen.changes import changed_slots
 from devices.screen.geometry import Box
+from devices.screen.loading import busy_signs
 from devices.selectors.matching import Match, find
 from devices.session.aim import Aim, aim_at
 from devices.session.answer import AnswerWatch

@@ -1,4 +1,4 @@
-"""What differs between two captures, and whether a capture shows a finished page."""
+"""What differs between two captures."""
 
 import re
 import zlib
@@ -8,13 +8,8 @@ from typing import NamedTuple
 
 from devices.screen.geometry import Box
 from devices.screen.model import Element, Screen
-from devices.screen.text import fold, quoted
 
 _DIGITS = re.compile(r"\d+")
-_BUSY = re.compile(
-    r"(loading|please wait|cargando|carregando|chargement|wird geladen|caricamento|загрузка|加载中|正在加载"
-    r"|読み込み中|로딩 중)[ .]*|(?!no|some|any|every)\w+ing( \w+){0,3} ?\.\.\."
-)
 
 
 class Slot(NamedTuple):
@@ -105,24 +100,7 @@ def only_keyboard_closed(before: Screen, after: Screen) -> bool:
     return kept and all((look.labels, look.state) in was or look.box.overlaps(uncovered) for look in now)
 
 
-def busy_signs(screen: Screen) -> set[str]:
-    """The spinners and "Loading…" labels on a screen, by name."""
-    signs = set()
-    for element in screen.content:
-        if element.role == "progress" and (not element.text or element.kind == "ActivityIndicator"):
-            signs.add("a spinner")
-        elif element.role != "field":
-            signs.update(quoted(label) for label in element.labels if _BUSY.fullmatch(fold(label)))
-    return signs
-
-
-def unfinished(screen: Screen) -> str | None:
-    """What to wait for before this screen can prove that something is absent."""
-    if signs := busy_signs(screen):
-        return f"the screen to finish loading (it shows {min(signs)})"
-    if not any(element.labels or element.is_control for element in screen.content):
-        return "the app to show any text or control"
-    for web in (element for element in screen.content if element.role == "web"):
-        if web.box.area * 4 > screen.box.area and not any(e.labels for e in screen.subtree(web)[1:]):
-            return "a web view to become readable"
-    return None
+def heading_of(screen: Screen) -> tuple[str, ...]:
+    """The labels of the first text on the page."""
+    texts = (element for element in slots_of(screen).values() if element.role == "text" and element.labels)
+    return next((element.labels for element in texts), ())

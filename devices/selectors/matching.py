@@ -84,9 +84,9 @@ def _looked_up(screen: Screen, selector: Selector) -> list[Element]:
 
 def _picked(screen: Screen, selector: Selector) -> list[Element]:
     found = _every(screen, selector)
-    # What lies behind a dialog, or in the system's bars, counts only if nothing else matches.
-    top = max((e.window.layer for e in found if e.window.layer is not Layer.SYSTEM_BAR), default=None)
-    found = [element for element in found if top in (None, element.window.layer)]
+    # What lies behind a dialog counts only if nothing else matches.
+    top = max((element.window.layer for element in found), default=None)
+    found = [element for element in found if element.window.layer is top]
     if selector.pick == "first":
         return sorted(found, key=lambda element: element.properties.get("clickable") != "true")[:1]
     found.sort(key=lambda element: (element.box.top, element.box.left))
@@ -163,7 +163,13 @@ def _forms(screen: Screen, label: str) -> set[str]:
 
 
 def _fits(screen: Screen, element: Element, selector: Selector) -> bool:
-    if not element.visible or element.window.layer is Layer.KEYBOARD:
+    layer = element.window.layer
+    # Android's own Back and Home are always there, and must not pass for the app's.
+    if (
+        not element.visible
+        or layer is Layer.KEYBOARD
+        or (layer is Layer.SYSTEM_BAR) != bool(selector.system_bar)
+    ):
         return False
     if selector.id is not None and element.id != selector.id.rpartition(":id/")[2]:
         return False
@@ -240,7 +246,7 @@ def _rank(match: Match, selector: Selector, purpose: Purpose) -> tuple[int, ...]
     # What was typed into a search box is not the result that it found.
     by_content = element.role == "field" and label is not None and fold(label) == fold(element.text)
     exact = label is not None and one_line(label) in map(one_line, element.labels)
-    return (window.layer is not Layer.SYSTEM_BAR, fit, window.layer, not by_content, exact)
+    return (fit, window.layer, not by_content, exact)
 
 
 def _distinct(matches: list[Match], purpose: Purpose) -> list[Match]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from devices.screen.model import Element, Screen
+from devices.screen.model import Element, Layer, Screen
 from devices.screen.outline import Item, outline_of
 from devices.screen.text import fold, one_line
 from devices.selectors.matching import Purpose, find
@@ -40,8 +40,15 @@ def best_selector(screen: Screen, element: Element, purpose: Purpose = "act") ->
         stable = _captions(screen, item) + stable
     role: Terms = {"role": item.role if item and item.role == "text" else element.role}
 
+    if element.window.layer is Layer.SYSTEM_BAR:
+        role["system_bar"] = True
+        stable, unstable = ([name | {"system_bar": True} for name in names] for names in (stable, unstable))
+
     def candidates() -> Iterator[Terms]:
         for names in (stable, unstable):
+            # A row's button is about that row, even while the list has no other.
+            if _is_button_of_a_row(element):
+                yield from _placed(screen, element, names[:1], rows_only=True)
             yield from names
             yield from (name | role for name in names)
             if element.id:
@@ -110,14 +117,19 @@ def _shortened(label: str) -> Terms:
     return {"contains": start.rpartition(" ")[0] or start}
 
 
-def _placed(screen: Screen, element: Element, names: list[Terms]) -> Iterator[Terms]:
+def _is_button_of_a_row(element: Element) -> bool:
+    holders = (parent.parent for parent in element.ancestors())
+    in_row = any(h is not None and h.role == "list" and not h.kind.endswith("ScrollView") for h in holders)
+    return in_row and element.is_control and element.role != "field" and len(element.children) <= 2
+
+
+def _placed(screen: Screen, element: Element, names: list[Terms], rows_only: bool = False) -> Iterator[Terms]:
     """Each name, with each relation to a nearby landmark."""
-    if names:
-        for relation, anchor in _landmarks(screen, element):
-            yield from (name | {relation: anchor} for name in names)
+    for relation, anchor in _landmarks(screen, element, rows_only) if names else ():
+        yield from (name | {relation: anchor} for name in names)
 
 
-def _landmarks(screen: Screen, element: Element) -> Iterator[tuple[str, Terms]]:
+def _landmarks(screen: Screen, element: Element, rows_only: bool) -> Iterator[tuple[str, Terms]]:
     def anchors(elements: Iterator[Element], lasting: bool) -> Iterator[tuple[Element, Terms]]:
         return islice(
             (
@@ -138,6 +150,8 @@ def _landmarks(screen: Screen, element: Element) -> Iterator[tuple[str, Terms]]:
     for lasting in (True, False):
         for _, anchor in anchors(iter(screen.subtree(row)), lasting):
             yield "in_row", anchor
+        if rows_only:
+            continue
         if lasting:
             for parent in element.ancestors():
                 if fold(parent.id) and len(screen.with_id(parent.id)) == 1:

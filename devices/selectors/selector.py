@@ -80,6 +80,9 @@ class Selector(BaseModel):
     focused: bool | None = Field(None, description="Whether it has the focus.")
     width: Length | None = Field(None, description="In the tree's own units, as `120` or `110-130`.")
     height: Length | None = Field(None, description="The same, for its height.")
+    system_bar: bool | None = Field(
+        None, description="Look in the status and navigation bars, which are otherwise left out."
+    )
     in_row: "Selector | None" = Field(None, description="In the same row or card as another element.")
     inside: "Selector | None" = Field(None, description="Within another element.")
     below: "Selector | None" = Field(None, description="The nearest match below another element.")

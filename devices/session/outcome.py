@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from devices.screen.changes import busy_signs, layout_of
+from devices.screen.changes import layout_of
 from devices.screen.geometry import Box
 from devices.screen.model import Screen
 from devices.selectors.matching import find
 from devices.session.aim import name_of, nearest_labels
 from devices.session.answer import AnswerWatch
 from devices.session.interruptions import Interrupted, Interruption
+from devices.session.leaving import has_stayed, is_lingering, new_busy_sign
 from devices.session.step import Step
 from devices.session.transition import Answer
 from devices.session.waiting import LONGEST_SETTLING, TimedOut
@@ -47,25 +48,31 @@ def await_outcome(step: Step, around: Surroundings) -> Outcome:
         in_doubt = not sent.acknowledged and not step.confirmed
         if in_doubt or (sent.needs_answer and not options.expect_nothing):
             touched = step.aimed.match.subject if step.aimed else None
-            watch = AnswerWatch(step.watcher, sent.before, sent.picture, touched, around.tinted)
-    looks, failed_before = 0, step.failed_looks
+            watch = AnswerWatch(step.watcher, sent.before, sent.picture, touched, around.tinted, in_doubt)
+    looks, failed_before, is_sure = 0, step.failed_looks, False
 
     def waiting_for(screen: Screen) -> str | None:
-        nonlocal looks
+        nonlocal looks, is_sure
         looks += 1
         holds = expect is None or bool(find(screen, expect, "look"))
-        if watch is not None and outcome.answer != "answered":
+        has_arrived = expect is not None and holds and not held_before
+        if watch is not None and not is_sure:
             assert step.frame is not None
-            outcome.seconds = step.elapsed
-            if (expect and holds and not held_before) or watch.answered(step.frame):
-                outcome.answer = "answered"
-            elif holds:
+            if outcome.answer != "answered":
+                outcome.seconds = step.elapsed
+            is_answered = has_arrived or watch.answered(step.frame)
+            outcome.answer, is_sure = (
+                "answered" if is_answered else "unclear",
+                has_arrived or watch.is_certain,
+            )
+            if holds and not is_answered:
                 return "an answer"
         if not holds:
             return "what is expected"
-        # A spinner that the input brought up marks a screen that is about to leave.
-        is_leaving = sent is not None and busy_signs(screen) - busy_signs(sent.before.screen)
-        return "loading to end" if is_leaving and (expect is None or held_before) else None
+        if sent is None or has_arrived:
+            return None
+        is_leaving = watch is not None and is_lingering(step, sent.before.screen, screen)
+        return "the next page" if is_leaving else new_busy_sign(step, sent.before.screen, screen)
 
     patience = sent.patience if sent is not None and expect is None else None
     timeout = min(options.timeout, patience or options.timeout)
@@ -78,7 +85,7 @@ def await_outcome(step: Step, around: Surroundings) -> Outcome:
             well_watched = is_readable and step.failed_looks - failed_before <= looks * _MOST_FAILED_LOOKS
             # A prompt that came up at that moment may have taken the input.
             is_firm = well_watched and step.acknowledged and not prompts
-            outcome.answer = watch.verdict if is_firm else "unclear"
+            outcome.answer = watch.verdict if is_firm or watch.verdict == "answered" else "unclear"
             if watch.closed_keyboard:
                 step.note("The input only closed the keyboard.")
     if sent is not None and not sent.acknowledged:
@@ -142,7 +149,19 @@ def _error(step: Step, outcome: Outcome, timed_out: bool, is_readable: bool) -> 
     if not is_readable:
         return "The screen could not be read after the input, so its effect is unknown."
     if options.expect is None or find(step.screen, expect := step.revealed(options.expect), "look"):
-        return None
+        return _endless_loading(step)
     silence = " The phone took the input, but nothing changed." if outcome.answer == "silent" else ""
     waited = f"Waited {options.timeout:g} s for {name_of(options.expect)} to appear."
     return waited + (silence or nearest_labels(step.screen, expect))
+
+
+def _endless_loading(step: Step) -> str | None:
+    """A page that is still busy has failed, unless the next step will wait for the outcome itself."""
+    if step.input is None or (sign := new_busy_sign(step, step.input.before.screen, step.screen)) is None:
+        return None
+    goal = step.options.next_target
+    is_awaited = goal is not None and not find(step.screen, step.revealed(goal), "look")
+    if is_awaited or step.input.patience or not has_stayed(step.input.before.screen, step.screen):
+        step.note(f"The screen still showed {sign} when the step ended.")
+        return None
+    return f"Waited {step.options.timeout:g} s for {sign} to go away; give the step a longer `timeout`."

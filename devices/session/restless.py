@@ -10,6 +10,7 @@ STEADY_SECONDS = 1.3
 """Longer than a clock's tick: what holds still for this long is not one."""
 _ENDLESS_SECONDS = 1.5
 """No transition lasts this long, so what moves for longer is an animation that will not end."""
+_FORGET_TICKS = 8.0
 _FEW = 4
 
 
@@ -19,6 +20,7 @@ class _History:
     since: float
     ticks: int = 0
     """How often its text changed in place with no input to explain it."""
+    period: float = 0
     steady: bool = False
     moving_since: float | None = None
 
@@ -44,7 +46,7 @@ class Restlessness:
             look = looks[slot]
             if look == history.look:
                 history.moving_since = None
-                if self.has_come_to_rest(slot):
+                if now - history.since >= (_FORGET_TICKS if history.ticks else STEADY_SECONDS):
                     history.steady, history.ticks = True, 0
                 continue
             if not look.differs_in_place(history.look) or (
@@ -52,6 +54,7 @@ class Restlessness:
             ):
                 history.steady, history.ticks = False, 0
             elif self._explained is None or slot in self._explained:
+                history.period = now - history.since if history.ticks else 0
                 history.steady, history.ticks = False, history.ticks + 1
             else:
                 self._explained.add(slot)
@@ -67,10 +70,9 @@ class Restlessness:
     def keeps_ticking(self, slot: Slot) -> bool:
         return slot in self._histories and self._histories[slot].ticks > 1
 
-    def has_come_to_rest(self, slot: Slot) -> bool:
-        """Whether it has held still for longer than its ticking so far would explain."""
-        history = self._histories[slot]
-        return time.monotonic() - history.since >= STEADY_SECONDS * min(3, max(1, history.ticks))
+    def rest_needed(self, slot: Slot) -> float:
+        """How long it must hold still for that to be more than a pause between two ticks."""
+        return max(STEADY_SECONDS, 1.5 * self._histories[slot].period) if self.is_ticking(slot) else 0
 
     def is_background(self, slot: Slot, before: Screen, after: Screen) -> bool:
         """Whether this slot's change says nothing of the page being in motion."""

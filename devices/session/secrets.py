@@ -9,6 +9,7 @@ from devices.screen.model import Element, Screen
 from devices.screen.text import as_android_dumps, one_line
 
 REFERENCE = re.compile(r"\$\{secret\.(\w+)\}")
+_GROUPING = r"[\s()./-]"
 _SHORTEST_INSIDE_WORDS = 5
 """A shorter value, such as a PIN, is masked only where it stands alone."""
 
@@ -21,27 +22,26 @@ class Secrets:
     def __init__(self) -> None:
         self.values: dict[str, str] = {}
         self._names: dict[str, str] = {}
+        self._groups: list[str] = []
         self._pattern: re.Pattern[str] | None = None
 
     def add(self, name: str, value: str) -> None:
         self.values[name] = value
+        spellings = (value, one_line(value), value.upper(), value.lower(), as_android_dumps(value))
         forms = {
-            value,
-            one_line(value),
-            value.upper(),
-            as_android_dumps(value),
-            quote(value),
-            quote_plus(value),
+            form
+            for form in (*spellings, quote(value), quote_plus(value))
+            if form.strip(". ") or form == value
         }
-        self._names = {form: name for form in forms if form.strip(". ") or form == value != ""} | self._names
+        self._names = {form: name for form in forms if form} | self._names
         longest_first = sorted(self._names, key=len, reverse=True)
-        patterns = (
-            re.escape(form) if len(form) >= _SHORTEST_INSIDE_WORDS else rf"(?<!\w){re.escape(form)}(?!\w)"
-            for form in longest_first
-        )
         # References come first, so that masking twice changes nothing.
-        references = (re.escape(reference(known)) for known in self.values)
-        self._pattern = re.compile("|".join((*references, *patterns)))
+        self._groups = [*self.values, *(self._names[form] for form in longest_first)]
+        patterns = (
+            *(re.escape(reference(known)) for known in self.values),
+            *map(_pattern_for, longest_first),
+        )
+        self._pattern = re.compile("|".join(f"({pattern})" for pattern in patterns))
 
     def adopt(self, value: str, field: Element) -> None:
         """Treat what is typed into a password field as a secret, named after that field."""
@@ -59,9 +59,7 @@ class Secrets:
         """The text with `${secret.NAME}` in place of each value."""
         if self._pattern is None:
             return text
-        return self._pattern.sub(
-            lambda m: reference(self._names[m[0]]) if m[0] in self._names else m[0], text
-        )
+        return self._pattern.sub(lambda found: reference(self._groups[(found.lastindex or 1) - 1]), text)
 
     def reveal(self, text: str) -> str:
         """The reverse of `mask`. Never pass it text from a screen that is then typed or sent."""
@@ -109,6 +107,16 @@ class Secrets:
             for element in elements
             if any(self.mask(text) != text for text in (*element.labels, element.properties.get("text", "")))
         ]
+
+
+def _pattern_for(form: str) -> str:
+    if len(form) < _SHORTEST_INSIDE_WORDS:
+        return rf"(?<!\w){re.escape(form)}(?!\w)"
+    characters = re.sub(_GROUPING, "", form)
+    if len(characters) > _SHORTEST_INSIDE_WORDS and any(map(str.isdigit, characters)):
+        # Apps group card, phone and account numbers in their own way, and may change their case.
+        return f"{re.escape(form)}|(?i:{f'{_GROUPING}{{0,2}}'.join(map(re.escape, characters))})"
+    return re.escape(form)
 
 
 def _is_one_character(text: str) -> bool:

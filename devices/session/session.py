@@ -11,8 +11,8 @@ from devices.actions.base import Action
 from devices.actions.touch import Tap
 from devices.driver import Driver
 from devices.errors import CaptureFailed, PhoneUnreachable, StepFailed, Stopped
-from devices.screen.changes import unfinished
 from devices.screen.geometry import Box
+from devices.screen.loading import unfinished
 from devices.screen.model import TOGGLES, Screen
 from devices.screen.text import quoted
 from devices.selectors.matching import find
@@ -148,7 +148,7 @@ class Session:
     ) -> Transition | Action:
         """Returns an action if the user edited the proposal."""
         wanted = [action.selector] if action.selector else []
-        step = Step(self._watcher, self.secrets, options, self.interruptions, wanted)
+        step = Step(self._watcher, self.secrets, options, self.interruptions, wanted, action=action)
         began, risk, outcome = time.monotonic(), None, Outcome()
 
         def ended(error: Exception | str | None = None, skipped: bool = False) -> Transition:
@@ -177,6 +177,7 @@ class Session:
                 if approver is None or risk in (None, approved):
                     break
             self._record.app_on(step.frame, is_current=True)
+            step.is_risky = risk is not None
             action.run(step)
             return "run"
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from devices.actions.base import Action
 from devices.errors import StepFailed
-from devices.screen.changes import unfinished
 from devices.screen.model import Element, Screen
 from devices.selectors.matching import Match, Purpose, find
 from devices.selectors.selector import Selector
@@ -32,6 +32,8 @@ class Absent(StepFailed):
 
 @dataclass(eq=False)
 class Step(Sending):
+    action: Action | None = None
+    is_risky: bool = False
     target: Match | None = None
     value: str | Decimal | None = None
     mismatch: str | None = None
@@ -117,7 +119,7 @@ class Step(Sending):
                 self.target = matches[0] if matches and (len(matches) == 1 or not unique) else None
             if len(matches) == 1 or (matches and not unique):
                 return unready(matches[0])
-            is_final = self.is_still and unfinished(screen) is None
+            is_final = self.unproven() is None
             if matches and is_final:
                 raise StepFailed(ambiguity(screen, real, matches, purpose))
             chosen_on = self.options.chosen_on

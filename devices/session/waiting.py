@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from devices.actions.base import change_text
 from devices.driver import Driver
 from devices.errors import CaptureFailed, StepFailed
-from devices.screen.changes import unfinished
+from devices.screen.loading import is_bare, unfinished
 from devices.screen.model import Element, Screen
 from devices.selectors.selector import Selector
 from devices.session.interruptions import Interrupted, Interruption, showing
@@ -19,6 +19,8 @@ from devices.session.watcher import FRESH, Frame, Watcher
 LONGEST_SETTLING = 2.0
 _FRESH_AMID_PROMPTS = 0.02
 """Where a prompt may come up at any moment, the capture that aims is as new as it can be."""
+_BARE_SECONDS = 3.0
+"""After this long, a page with nothing on it is taken to be empty."""
 _LEAST_LOOKS = 3
 """However short the timeout or slow the phone: showing that a target is at rest takes two."""
 
@@ -106,6 +108,12 @@ class Waiting:
             looks += 1
             if waited >= timeout and looks >= _LEAST_LOOKS:
                 raise TimedOut(f"Waited {timeout:g} s for {unmet}.")
+
+    def unproven(self) -> str | None:
+        """What to wait for before the newest capture can prove that something is absent."""
+        if is_bare(self.screen) and time.monotonic() - self.watcher.changed_at < _BARE_SECONDS:
+            return "the page to be filled"
+        return unfinished(self.screen) or (None if self.is_still else "the screen to settle")
 
     def check_interruptions(self, modal_only: bool) -> bool:
         """Raise `Interrupted` if one is at rest on the screen, and tell whether one is still arriving."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from devices.driver import Driver
 from devices.errors import CaptureFailed, Stopped, TapdeckError
-from devices.screen.changes import Slot, changed_slots
+from devices.screen.changes import Slot, changed_slots, layout_of
 from devices.screen.model import Screen
 from devices.session.picture import Shot
 from devices.session.restless import Restlessness
@@ -47,6 +47,9 @@ class Watcher:
         self.stopping = threading.Event()
         self.restlessness = Restlessness()
         self.rhythm = Rhythm()
+        self.changed_at = time.monotonic()
+        """When the layout last changed, as far as the captures tell."""
+        self._layout = 0
         self.frame: Frame | None = None
         """The newest capture since the last input."""
         self._camera = ThreadPoolExecutor(1, thread_name_prefix="tapdeck-pictures")
@@ -97,6 +100,8 @@ class Watcher:
             self._answered = time.monotonic()
         moving = changed_slots(last.screen, screen) if last else set()
         self.restlessness.observe(screen)
+        if (layout := layout_of(screen)) != self._layout:
+            self._layout, self.changed_at = layout, self._answered
         # A picture belongs to a frame only if the screen held still while both were taken.
         if (
             last is None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from devices.actions.apps import Launch, OpenUrl
 from devices.actions.keyboard import Type
 from devices.actions.touch import Press, Touch
-from devices.screen.changes import busy_signs
+from devices.screen.loading import busy_signs
 from devices.screen.model import Element, Screen
 from devices.screen.outline import outline_of
 from devices.screen.text import fold

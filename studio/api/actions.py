@@ -33,6 +33,8 @@ class Where(TypedDict, total=False):
     """In the tree's own units, as `120` or `110-130`."""
     height: str
     """The same, for its height."""
+    system_bar: bool
+    """Look in the status and navigation bars, which are otherwise left out."""
     in_row: "Target"
     """In the same row or card as another element."""
     inside: "Target"
@@ -117,6 +119,31 @@ class Actions:
             "append": append,
         }
         self._act("type", fields, more)
+
+    def type_random(
+        self,
+        kind: Literal["text", "number", "email", "name", "city", "country", "colour"] | None = None,
+        *,
+        into: Target | None = None,
+        length: int | None = None,
+        append: bool | None = None,
+        **more: Unpack[How],
+    ) -> None:
+        """Type a made-up value, which is new each time.
+
+        kind: `text`, `number`, `email`, `name`, `city`, `country` or `colour`. Default: 'text'.
+        into: The field; else the focused one.
+        length: Of `text` or a `number`, up to 4,000; else 8.
+        append: Keep what the field holds, and add to its end. Default: False.
+        """
+        __tracebackhide__ = True
+        fields = {
+            "into": into,
+            "kind": kind,
+            "length": length,
+            "append": append,
+        }
+        self._act("type_random", fields, more)
 
     def erase(
         self,
@@ -351,6 +378,40 @@ class Actions:
         }
         self._act("stop", fields, more)
 
+    def kill(
+        self,
+        app: str | Secret | None = None,
+        **more: Unpack[How],
+    ) -> None:
+        """Send an app to the background and end its process, as Android does when memory is short.
+
+        app: The app's id or name; in a macro, its `app` by default. On iOS it is simply closed.
+        """
+        __tracebackhide__ = True
+        fields = {
+            "app": app,
+        }
+        self._act("kill", fields, more)
+
+    def set_permissions(
+        self,
+        permissions: Mapping[str, Literal["allow", "deny"]],
+        *,
+        app: str | Secret | None = None,
+        **more: Unpack[How],
+    ) -> None:
+        """Set an app's permissions without opening it. Android ends an app that loses one.
+
+        permissions: Permissions to allow or deny, or `all`. Android only.
+        app: The app's id or name; in a macro, its `app` by default.
+        """
+        __tracebackhide__ = True
+        fields = {
+            "app": app,
+            "permissions": permissions,
+        }
+        self._act("set_permissions", fields, more)
+
     def open_url(
         self,
         url: str | Secret,
@@ -369,27 +430,27 @@ class Actions:
     def device(
         self,
         *,
-        wifi: Literal["on", "off"] | None = None,
-        bluetooth: Literal["on", "off"] | None = None,
-        airplane: Literal["on", "off"] | None = None,
-        do_not_disturb: Literal["on", "off"] | None = None,
-        dark_mode: Literal["on", "off"] | None = None,
+        wifi: Literal["on", "off", "toggle"] | None = None,
+        bluetooth: Literal["on", "off", "toggle"] | None = None,
+        airplane: Literal["on", "off", "toggle"] | None = None,
+        do_not_disturb: Literal["on", "off", "toggle"] | None = None,
+        dark_mode: Literal["on", "off", "toggle"] | None = None,
         volume: int | None = None,
         brightness: int | None = None,
-        rotation: Literal["portrait", "landscape"] | None = None,
+        rotation: Literal["portrait", "landscape", "upside_down", "landscape_right"] | None = None,
         location: str | Secret | None = None,
         **more: Unpack[How],
     ) -> None:
         """Change the phone's own settings, and read each back.
 
-        wifi: `on` or `off`. Android only.
-        bluetooth: `on` or `off`. Android only.
-        airplane: `on` or `off`. Android only.
-        do_not_disturb: `on` or `off`. Android only.
-        dark_mode: `on` or `off`.
+        wifi: `on`, `off` or `toggle`. Android only.
+        bluetooth: `on`, `off` or `toggle`. Android only.
+        airplane: `on`, `off` or `toggle`. Android only.
+        do_not_disturb: `on`, `off` or `toggle`. Android only.
+        dark_mode: `on`, `off` or `toggle`.
         volume: Of media, from 0 to 100. Android only.
         brightness: From 0 to 100. Android only.
-        rotation: `portrait` or `landscape`.
+        rotation: `portrait`, `landscape`, `upside_down` or `landscape_right`.
         location: A place to simulate, as `"59.9, 10.7"`, or `off`.
         """
         __tracebackhide__ = True
@@ -405,6 +466,71 @@ class Actions:
             "location": location,
         }
         self._act("device", fields, more)
+
+    def travel(
+        self,
+        through: Sequence[str],
+        *,
+        speed: float | None = None,
+        **more: Unpack[How],
+    ) -> None:
+        """Move the simulated location along a route, with a fix each second, for up to an hour.
+
+        through: The places in order, each as `"59.9, 10.7"`.
+        speed: In metres a second. Default: 4.
+        """
+        __tracebackhide__ = True
+        fields = {
+            "through": through,
+            "speed": speed,
+        }
+        self._act("travel", fields, more)
+
+    def add_media(
+        self,
+        files: Sequence[str],
+        **more: Unpack[How],
+    ) -> None:
+        """Add photos and videos to the gallery of an Android phone or an iOS simulator.
+
+        files: Up to 100 paths from the macro's folder, of up to 2,000 MB each.
+        """
+        __tracebackhide__ = True
+        fields = {
+            "files": files,
+        }
+        self._act("add_media", fields, more)
+
+    def device_is(
+        self,
+        *,
+        wifi: Literal["on", "off"] | None = None,
+        bluetooth: Literal["on", "off"] | None = None,
+        airplane: Literal["on", "off"] | None = None,
+        do_not_disturb: Literal["on", "off"] | None = None,
+        dark_mode: Literal["on", "off"] | None = None,
+        rotation: Literal["portrait", "landscape", "upside_down", "landscape_right"] | None = None,
+        **more: Unpack[How],
+    ) -> None:
+        """Check the phone's own settings, waiting for them if need be.
+
+        wifi: `on` or `off`. Android only.
+        bluetooth: `on` or `off`. Android only.
+        airplane: `on` or `off`. Android only.
+        do_not_disturb: `on` or `off`. Android only.
+        dark_mode: `on` or `off`.
+        rotation: `portrait`, `landscape`, `upside_down` or `landscape_right`.
+        """
+        __tracebackhide__ = True
+        fields = {
+            "wifi": wifi,
+            "bluetooth": bluetooth,
+            "airplane": airplane,
+            "do_not_disturb": do_not_disturb,
+            "dark_mode": dark_mode,
+            "rotation": rotation,
+        }
+        self._act("device_is", fields, more)
 
     def see(
         self,

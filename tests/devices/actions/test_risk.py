@@ -79,3 +79,33 @@ def test_a_control_with_no_name_or_a_bare_point_is_in_doubt():
     targets = [{"role": "button", "index": 0}, {"point": "5, 250"}, "\ue872", "7"]
     taps = [Tap(target=target) for target in targets]
     assert [tap.doubt(find(screen, tap.target)[0]) is not None for tap in taps] == [True, True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("prose", "answer", "is_risky"),
+    [
+        ("All 214 photos will be permanently deleted.", "OK", True),
+        ("Your card will be charged.", "OK", True),
+        ("That makes 499 €", "Yes", True),
+        ("Photo deleted", "OK", False),
+    ],
+)
+def test_a_dialog_may_say_it_in_prose(prose, answer, is_risky):
+    screen = android(dialog(label(prose, band(950)), button(answer, band(1200))))
+    assert (risk(screen, answer) is not None) == is_risky
+
+
+@pytest.mark.parametrize(("answer", "is_risky"), [("Confirm", True), ("Continue", False)])
+def test_confirm_takes_on_the_amount_of_a_page_with_fields(answer, is_risky):
+    screen = android(
+        page(label("Total $499.00", band(0)), field("Promo code", band(200)), button(answer, band(400)))
+    )
+    assert (risk(screen, answer) is not None) == is_risky
+
+
+@pytest.mark.parametrize(
+    ("text", "id", "is_risky"),
+    [("Sign in", "submit", False), ("Cancel", "do_not_accept_btn", False), ("Cancel", "cancel_order", True)],
+)
+def test_a_plain_label_outweighs_only_a_weak_id(text, id, is_risky):
+    assert (risk(android(page(button(text, band(0), id=id))), text) is not None) == is_risky

@@ -76,3 +76,11 @@ def test_every_selector_finds_its_element_alone(trees):
     for item in outline_of(screen).numbered.values():
         selector = Selector.model_validate(best_selector(screen, item.element).written())
         assert selector.point or [match.item for match in find(screen, selector)] == [item]
+
+
+def test_a_rows_button_keeps_its_row_even_while_it_is_the_only_one():
+    bill = row(200, "Water", more=button("Pay", band(200, left=800)))
+    assert names(android(page(node("RecyclerView", band(200, 900), bill)))) == [
+        "Water",
+        "{text: Pay, in_row: Water}",
+    ]

@@ -29,3 +29,10 @@ def test_a_secret_spread_over_code_boxes_is_masked():
     secrets = knowing(CODE="4821")
     assert not set("4821") & set("".join(e.text for e in secrets.mask_screen(boxes("4821")).elements))
     assert '= "7"' in outline_of(secrets.mask_screen(boxes("4827"))).text
+
+
+def test_a_secret_that_the_app_reformats_is_masked():
+    secrets = knowing(CARD="4242424242421234", USER="TopSecretUser")
+    assert (
+        secrets.mask("Card 4242 4242-4242 1234 of topsecretuser") == "Card ${secret.CARD} of ${secret.USER}"
+    )
