@@ -105,6 +105,8 @@ class Live:
         with suppress(TimeoutError, RuntimeError):
             self._session.submit(self.finish).result(_FINISH_SECONDS)
         self._watcher.close()
+        self._aimed.clear()
+        self._finger, self._lookout.captures = None, ()
 
     def before_landing(self, touch: Touch, is_live: bool) -> None:
         seen = None

@@ -104,7 +104,7 @@ class Narrator:
         return is_blind or self._lookout.has_looked_since(act.contact.began)
 
     def _is_over(self, step: _Open) -> bool:
-        sent, capture = step.last.sent, self._lookout.captures[-1]
+        sent, capture = step.last.sent, (self._lookout.captures or [step.before])[-1]
         if isinstance(step.work, Typing):
             # Each part of a password would become a secret of its own.
             return capture.asked > sent + _TYPING_PAUSE and not step.work.is_secret(capture.screen)

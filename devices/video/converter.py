@@ -35,6 +35,8 @@ class Converter:
         self._is_closed = True
         self._due.set()
         self._thread.join()
+        # One frame keeps all of its decoder's buffers, until the collector finds this object.
+        self._newest = self._slot.newest = None
 
     def _work(self) -> None:
         while self._due.wait():

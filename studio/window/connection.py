@@ -43,7 +43,7 @@ class Connection:
 
     def stop_watching(self) -> None:
         if self._is_open:
-            self._is_open = False
+            self._is_open, self.frame = False, None
             self.live.control.stop()
             self._pane.mirror.room_changed.disconnect(self._fit)
 

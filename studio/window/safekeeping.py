@@ -1,8 +1,11 @@
 """Keeping the unsaved steps in a journal, and offering back those that a crash left."""
 
 import os
+import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -16,6 +19,8 @@ from studio.window.errands import Errands, in_background
 from studio.window.files import macro_to_save
 from studio.window.voice import Voice
 from widgets.main_window import MainWindow
+
+_REST_FACTOR, _LONGEST_REST = 10, 3.0
 
 
 def journal_folder() -> Path:
@@ -34,16 +39,19 @@ class Safekeeping:
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="tapdeck-journal")
         self._queued: Future[None] | None = None
         self._has_warned = False
+        self._closing = threading.Event()
 
     def update(self) -> None:
         """From any thread. A write that has not begun will see this change too."""
         if self._queued is None or self._queued.running() or self._queued.done():
-            self._queued = self._writer.submit(self._write)
+            with suppress(RuntimeError):
+                self._queued = self._writer.submit(self._write)
 
     def close(self) -> None:
         """Off the window's thread. What is still unsaved stays on disk."""
-        self._writer.submit(self._journal.close).result()
-        for journal in self._found:
+        self._closing.set()
+        self._writer.shutdown()
+        for journal in (self._journal, *self._found):
             journal.close()
 
     async def offer_back(self, on_saved: Callable[[Path], object]) -> None:
@@ -74,6 +82,7 @@ class Safekeeping:
         note = self._voice.note("lifebuoy", "Your recording is still here", text, offers, "warning")
 
     def _write(self) -> None:
+        began = time.thread_time()
         try:
             if entry := self._entry():
                 self._journal.write(entry)
@@ -83,3 +92,5 @@ class Safekeeping:
             if not self._has_warned:
                 self._has_warned = True
                 self._errands.post(self._voice.complain, error)
+        # A long recording takes a while to tidy, and the mirror needs the processor more.
+        self._closing.wait(min(_LONGEST_REST, _REST_FACTOR * (time.thread_time() - began)))

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -68,6 +69,7 @@ class Steps:
         self._work = work
         self._masked_with: dict[str, str] = {}
         self._last: Transition | None = None
+        self._darkroom = ThreadPoolExecutor(1, thread_name_prefix="tapdeck-thumbnails")
         self._safekeeping = Safekeeping(window, errands, voice, self._entry)
         self._count(0)
         errands.start(self._safekeeping.offer_back(lambda path: self.on_saved(path)))
@@ -80,7 +82,13 @@ class Steps:
                 self._recorder.mask(secrets)
             self._recorder.observe(transition)
             self._safekeeping.update()
-        self._errands.post(self._show, transition, _tile(transition), self.is_replaying, len(self._recorder))
+        tile = _tile(transition)
+        self._errands.post(
+            self._show, transition, tile, self.is_replaying, self._work.idle.is_set(), len(self._recorder)
+        )
+        # The picture may still be on its way, and the next step must not wait for it.
+        with suppress(RuntimeError):
+            self._darkroom.submit(lambda: self._errands.post(self._add_picture, tile, _thumbnail(transition)))
 
     def hint(self, text: str, is_request: bool = False) -> None:
         """The user wrote this, so it is no value carried from a screen. The first request names the macro."""
@@ -137,6 +145,7 @@ class Steps:
 
     def close(self) -> None:
         """Off the window's thread."""
+        self._darkroom.shutdown(wait=False, cancel_futures=True)
         self._safekeeping.close()
 
     def _entry(self) -> Entry | None:
@@ -160,7 +169,9 @@ class Steps:
         self._window.setWindowModified(unsaved > 0)
         self._page.save_button.setEnabled(unsaved > 0)
 
-    def _show(self, transition: Transition, tile: Tile, is_replayed: bool, unsaved: int) -> None:
+    def _show(
+        self, transition: Transition, tile: Tile, is_replayed: bool, is_live: bool, unsaved: int
+    ) -> None:
         if self._voice.redact():
             mask = self._voice.secrets.mask
             self._own = [replace(own, title=mask(own.title), tip=mask(own.tip)) for own in self._own]
@@ -179,13 +190,22 @@ class Steps:
         aside = error or ("Nothing changed." if transition.answer == "silent" else "")
         aside = transition.notes[0] if transition.needs_look else aside
         aside = aside or ("It took a second tap." if transition.first_tap and not is_told_later else "")
-        self._voice.say(f"{tile.title} — {aside}" if aside else tile.title, tile.glyph, tile.tone)
+        if transition.needs_look or not is_live:
+            self._voice.say(f"{tile.title} — {aside}" if aside else tile.title, tile.glyph, tile.tone)
+        else:
+            # Working the mirror is no conversation.
+            self._voice.log(f"{tile.title} {aside}".strip())
         for note in notes_on(transition):
             if note != aside:
                 self._voice.log(f"  {note}")
         # While steps run, nothing else reads the tree.
-        if transition.after is not None and self._work.connection and not self._work.idle.is_set():
+        if transition.after is not None and self._work.connection and not is_live:
             self._inspection.show_sight(Sight(transition.after))
+
+    def _add_picture(self, tile: Tile, picture: QImage | None) -> None:
+        if tile.picture is not None and picture is not None:
+            tile.picture.swap(picture)
+            self._page.strip.viewport().update()
 
     def _retypes(self, step: Transition) -> bool:
         """Whether it goes on typing, after a pause, into the field that the last step filled."""
@@ -207,7 +227,7 @@ def _tile(transition: Transition) -> Tile:
         (glyph, tone), detail = _MARKS["silent"], "Needs a look"
     tip = "\n".join(filter(None, (transition.error, *notes_on(transition))))
     title = transition.action.sentence(transition.target)
-    return Tile(title, detail, glyph, tone, _thumbnail(transition), tip)
+    return Tile(title, detail, glyph, tone, QImage() if any(transition.pictures) else None, tip)
 
 
 def _thumbnail(transition: Transition) -> QImage | None:

@@ -8,6 +8,7 @@ from widgets.shelf.page import Page
 class StepsPage(Page):
     def __init__(self) -> None:
         strip = TileList("Steps", strip=True)
+        strip.setUniformItemSizes(True)
         clear = Button("Clear", "trash", "quiet")
         save = Button(
             "Save as macro", "floppy-disk", tip="Keep these steps, to replay with no model (Ctrl+S)"

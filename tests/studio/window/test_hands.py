@@ -18,7 +18,7 @@ def test_clicks_swipes_and_keys_become_steps_with_selectors(start, device, tmp_p
     QTest.keyClick(user.mirror, Qt.Key.Key_PageDown)
     user.finished()
     assert user.steps == ["Tap “Contacts”", "Tap “Kate Bell”", "Press back", "Swipe up"]
-    assert all(tile.picture is not None for tile in user.shelf.steps.strip.tiles)
+    user.until(lambda: not any(tile.picture.isNull() for tile in user.shelf.steps.strip.tiles))
     assert user.window.phone.keys["recents"].isVisible() == (device == "demo")
     user.save(tmp_path / "kate")
     assert "point" not in (tmp_path / "kate.yaml").read_text()

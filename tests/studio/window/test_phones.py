@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -87,7 +88,9 @@ def test_closing_saves_if_asked_and_leaves_no_thread_or_server(start, tmp_path):
     user.choose_file(tmp_path / "kept.yaml")
     user.until(user.studio.closed.done)
     assert (tmp_path / "kept.yaml").exists()
-    user.until(lambda: set(threading.enumerate()) <= before)
+    with suppress(AssertionError):
+        user.until(lambda: set(threading.enumerate()) <= before, 15)
+    assert [thread.name for thread in set(threading.enumerate()) - before] == []
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", port))
 
@@ -103,7 +106,7 @@ def test_an_interrupt_writes_unsaved_steps_to_a_file(start, tmp_path, capsys):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process.")
 def test_the_program_exits_cleanly_on_ctrl_c(tmp_path):
-    code = "from studio.window.app import run_window; raise SystemExit(run_window('demo'))"
+    code = "from studio.window.app import run_window; raise SystemExit(run_window('demo', ''))"
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])}
     program = subprocess.Popen(
         [sys.executable, "-c", code], cwd=tmp_path, env=environment, stderr=subprocess.PIPE
