@@ -7,11 +7,12 @@ from PIL import Image, ImageDraw
 
 from devices.driver import Driver
 from devices.screen.geometry import Box
+from devices.screen.model import Screen
 from devices.session.picture import Shot
 from devices.session.watcher import Watcher
 from devices.video import stills
 from devices.video.feed import Feed
-from devices.video.frames import Frame
+from devices.video.frames import Frame, turned_like
 from devices.video.source import Broken
 
 _BAND = "#3c4043"
@@ -39,6 +40,11 @@ class VideoWatcher(Watcher):
         if self._last is None or self._last[0] != (frame.number, hidden):
             self._last = (frame.number, hidden), self._camera.submit(_jpeg_of, frame, hidden)
         return self._last[1]
+
+
+def is_turned_like(frame: Frame, screen: Screen) -> bool:
+    """For a moment after a turn, `screenrecord` shows the new screen shrunk into the old shape."""
+    return turned_like(frame.screen, (screen.box.width, screen.box.height)) == frame.screen
 
 
 def _jpeg_of(frame: Frame, hidden: tuple[Box, ...]) -> bytes | None:

@@ -11,7 +11,7 @@ from devices.actions.base import Action
 from devices.actions.keyboard import Type
 from devices.actions.touch import Press, Tap
 from devices.errors import TapdeckError
-from devices.live.camera import VideoWatcher
+from devices.live.camera import VideoWatcher, is_turned_like
 from devices.live.glance import Glance
 from devices.live.history import Capture, Contact, witness
 from devices.live.keystrokes import Keystroke, Typing, keystroke_of
@@ -213,7 +213,7 @@ class Narrator:
     ) -> Transition:
         contact, screens = step.first.contact, (step.before.screen, after.screen)
         was, now = map(self._secrets.mask_screen, screens)
-        target = _target(action, was)
+        target, frame = _target(action, was), frame if frame and is_turned_like(frame, now) else None
         risk = action.risk(was, target)
         return Transition(
             action=action,
