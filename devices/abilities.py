@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from devices.errors import InvalidInput, StepFailed
 from devices.screen.model import Platform
@@ -12,7 +12,9 @@ SettingName = Literal[
     "location",
 ]  # fmt: skip
 Ability = SettingName | Literal["reset", "permissions", "recents"]
-Rotation = Literal["portrait", "landscape"]
+Rotation = Literal["portrait", "landscape", "upside_down", "landscape_right"]
+ROTATIONS: tuple[Rotation, ...] = get_args(Rotation)
+"""Each is a quarter turn anticlockwise from the one before."""
 _READ_BACK_SECONDS = 5
 
 
@@ -48,7 +50,7 @@ SETTINGS: dict[SettingName, Setting] = {
 _FORMS = {
     "switch": "on or off",
     "percent": "a whole number from 0 to 100",
-    "rotation": "portrait or landscape",
+    "rotation": "portrait, landscape, upside_down or landscape_right",
     "place": "a latitude from -90 to 90 and a longitude from -180 to 180, or off",
 }
 _NOT_ON_IOS: dict[Ability, str] = {
@@ -73,7 +75,9 @@ def cannot(platform: Platform, ability: Ability) -> str | None:
 def check_setting(name: SettingName, value: SettingValue) -> None:
     kind = SETTINGS[name].kind
     match kind, value:
-        case ("switch", bool()) | ("rotation", "portrait" | "landscape") | ("place", None):
+        case ("switch", bool()) | ("place", None):
+            return
+        case "rotation", _ if value in ROTATIONS:
             return
         case "percent", int(percent) if not isinstance(percent, bool) and 0 <= percent <= 100:
             return

@@ -88,6 +88,9 @@ class Driver(Protocol):
 
     def stop(self, app: str) -> None: ...
 
+    def kill(self, app: str) -> None:
+        """End an app that is in the background as the system would, and return once it is gone."""
+
     def reset(self, app: str) -> None:
         """Erase an app's data."""
 
@@ -98,6 +101,9 @@ class Driver(Protocol):
 
     def install(self, path: Path) -> None:
         """Installs or updates an app, keeping its data: an APK, or a simulator's .app folder."""
+
+    def add_media(self, path: Path) -> None:
+        """Adds a photo or video to the gallery."""
 
     def setting(self, name: SettingName) -> SettingValue: ...
 

@@ -1,17 +1,17 @@
 """What the steps of one macro can refer to while it is checked or played."""
 
-import random
 import re
-import string
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
 from devices.errors import InvalidInput
+from devices.made_up import made_up
 from devices.screen.model import Platform
 from devices.session.options import DEFAULT_TIMEOUT
 from recordings.document import blamed
@@ -26,26 +26,8 @@ FindSecret = Callable[[str], str | None]
 UNREAD = "value"
 """Stands in, while a macro is checked, for text that will come from the screen or a server."""
 
-_FIRST_NAMES = (
-    "Alex",
-    "Amara",
-    "Chen",
-    "Dana",
-    "Elif",
-    "Ivan",
-    "Lena",
-    "Maya",
-    "Noor",
-    "Omar",
-    "Sam",
-    "Yuki",
-)
-_LAST_NAMES = ("Berg", "Costa", "Diaz", "Haddad", "Ito", "Khan", "Meyer", "Novak", "Okafor", "Park", "Rossi")
 GENERATED: dict[str, Callable[[], str]] = {
-    "random.email": lambda: f"test.{''.join(random.choices(string.ascii_lowercase, k=10))}@example.com",
-    "random.name": lambda: f"{random.choice(_FIRST_NAMES)} {random.choice(_LAST_NAMES)}",
-    "random.text": lambda: "".join(random.choices(string.ascii_lowercase, k=8)),
-    "random.number": lambda: str(random.randrange(10**7, 10**8)),
+    **{f"random.{kind}": partial(made_up, kind) for kind in ("email", "name", "text", "number")},
     "today": lambda: date.today().isoformat(),
 }
 

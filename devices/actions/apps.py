@@ -1,4 +1,4 @@
-"""Opening and closing apps and links."""
+"""Opening, closing and permitting apps, and opening links."""
 
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from devices.session.step import Step
 
 _APP = "The app's id or name; in a macro, its `app` by default."
+_PERMISSIONS = "Permissions to allow or deny, or `all`. Android only."
 _ERASES = "It erases all of the app's data."
 
 
@@ -30,9 +31,7 @@ class Launch(Action):
     app: Label | None = Field(None, description=_APP)
     restart: bool = Field(True, description="False returns to the app as it was left.")
     reset: bool = Field(False, description="Erase the app's data first. Android only.")
-    permissions: dict[str, Permission] = Field(
-        {}, description="Permissions to allow or deny, or `all`. Android only."
-    )
+    permissions: dict[str, Permission] = Field({}, description=_PERMISSIONS)
     arguments: dict[str, str] = Field(
         {}, description="Text for the app: intent extras, or `-name value` on iOS."
     )
@@ -63,7 +62,7 @@ class Launch(Action):
         return _ERASES if self.reset else None
 
     def risk(self, screen: Screen, target: Match | None) -> str | None:
-        return "It grants the app permissions." if "allow" in self.permissions.values() else None
+        return _granting(self.permissions)
 
     def unsupported(self, platform: Platform) -> str | None:
         if platform == "ios" and (self.reset or self.permissions):
@@ -92,6 +91,43 @@ class Stop(Action):
         return _android_only("`reset` an app") if platform == "ios" and self.reset else None
 
 
+class Kill(Action):
+    """Send an app to the background and end its process, as Android does when memory is short."""
+
+    verb = "kill"
+    short = "app"
+    for_model = False
+
+    app: Label | None = Field(None, description=f"{_APP} On iOS it is simply closed.")
+
+    def run(self, step: "Step") -> None:
+        app, driver = _app_id(step, self.app), step.driver
+        if driver.front_app() == app:
+            step.assist("Sent the app to the background.", lambda: driver.press("home"))
+            step.until(lambda _: f"{app} to leave the front" if driver.front_app() == app else None)
+        step.send(lambda: driver.kill(app), needs_answer=False)
+
+
+class SetPermissions(Action):
+    """Set an app's permissions without opening it. Android ends an app that loses one."""
+
+    verb = "set_permissions"
+    for_model = False
+
+    app: Label | None = Field(None, description=_APP)
+    permissions: dict[str, Permission] = Field(min_length=1, description=_PERMISSIONS)
+
+    def run(self, step: "Step") -> None:
+        app = _app_id(step, self.app)
+        step.send(lambda: step.driver.set_permissions(app, self.permissions), needs_answer=False)
+
+    def risk(self, screen: Screen, target: Match | None) -> str | None:
+        return _granting(self.permissions)
+
+    def unsupported(self, platform: Platform) -> str | None:
+        return _android_only("set `permissions`") if platform == "ios" else None
+
+
 class OpenUrl(Action):
     """Open a web address or deep link."""
 
@@ -108,6 +144,10 @@ class OpenUrl(Action):
 
     def sentence(self, target: Match | None = None) -> str:
         return f"Open {self.url}"
+
+
+def _granting(permissions: dict[str, Permission]) -> str | None:
+    return "It grants the app permissions." if "allow" in permissions.values() else None
 
 
 def _android_only(what: str) -> str:

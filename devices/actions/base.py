@@ -1,6 +1,6 @@
 """What every action declares. Its written form, its schema and its model tool all derive from this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self, get_args
@@ -123,6 +123,13 @@ class Action(BaseModel):
     def __str__(self) -> str:
         written = self.written()
         return self.verb if written is None else f"{self.verb}: {flow_text(written)}"
+
+
+def send_each(step: "Step", changes: Sequence[Callable[[], None]]) -> None:
+    """For changes to the phone that its screen need not show."""
+    for change in changes[:-1]:
+        step.assist(None, change, must_arrive=True)
+    step.send(changes[-1], needs_answer=False)
 
 
 def change_text(value: Any, change: Callable[[str], str]) -> Any:

@@ -1,12 +1,13 @@
 """Putting a switch on the screen, or a setting of the phone, in a wanted state."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from devices.abilities import SETTINGS, Place, Rotation, SettingName, SettingValue, cannot
-from devices.actions.base import Action
+from devices.actions.base import Action, send_each
+from devices.actions.checks import Check
 from devices.actions.risk import risk_of_touching
 from devices.errors import StepFailed
 from devices.screen.changes import counterpart
@@ -28,7 +29,7 @@ def _on_or_off(value: object) -> object:
     return value if truth is None else "on" if truth else "off"
 
 
-def _place(text: str) -> Place | None:
+def place_of(text: str) -> Place | None:
     if text == "off":
         return None
     try:
@@ -41,11 +42,14 @@ def _place(text: str) -> Place | None:
 
 
 def _checked_place(text: str) -> str:
-    _place(text)
+    place_of(text)
     return text
 
 
 OnOff = Annotated[Literal["on", "off"], BeforeValidator(_on_or_off)]
+Switch = Annotated[Literal["on", "off", "toggle"], BeforeValidator(_on_or_off)]
+_SWITCH = "`on`, `off` or `toggle`."
+_ROTATION = "`portrait`, `landscape`, `upside_down` or `landscape_right`."
 Percent = Annotated[int, Field(ge=0, le=100)]
 Location = Annotated[str, BeforeValidator(_on_or_off), AfterValidator(_checked_place)]
 
@@ -100,48 +104,82 @@ class Set(Action):
         return f"Turn {self.target_name(target)} {self.to}"
 
 
-class Device(Action):
+class _Settings(Action):
+    """Its fields are settings of the phone."""
+
+    for_model = False
+    names = tuple(SETTINGS)
+
+    @model_validator(mode="after")
+    def _check_any(self) -> Self:
+        if not self._given():
+            raise ValueError("name a setting, as in {wifi: off}")
+        return self
+
+    def unsupported(self, platform: Platform) -> str | None:
+        return next(filter(None, (cannot(platform, name) for name in self._given())), None)
+
+    def _given(self) -> dict[SettingName, Any]:
+        return {name: value for name in SETTINGS if (value := getattr(self, name, None)) is not None}
+
+    def _listed(self, link: str) -> str:
+        return ", ".join(f"{SETTINGS[name].description} {link} {v}" for name, v in self._given().items())
+
+
+class Device(_Settings):
     """Change the phone's own settings, and read each back."""
 
     verb = "device"
-    for_model = False
-    names = tuple(SETTINGS)
+
+    wifi: Switch | None = Field(None, description=f"{_SWITCH} Android only.")
+    bluetooth: Switch | None = Field(None, description=f"{_SWITCH} Android only.")
+    airplane: Switch | None = Field(None, description=f"{_SWITCH} Android only.")
+    do_not_disturb: Switch | None = Field(None, description=f"{_SWITCH} Android only.")
+    dark_mode: Switch | None = Field(None, description=_SWITCH)
+    volume: Percent | None = Field(None, description="Of media, from 0 to 100. Android only.")
+    brightness: Percent | None = Field(None, description="From 0 to 100. Android only.")
+    rotation: Rotation | None = Field(None, description=_ROTATION)
+    location: Location | None = Field(None, description='A place to simulate, as `"59.9, 10.7"`, or `off`.')
+
+    def run(self, step: "Step") -> None:
+        driver = step.driver
+        wanted = {
+            name: not driver.setting(name) if value == "toggle" else _meaning(name, value)
+            for name, value in self._given().items()
+        }
+        send_each(step, [partial(driver.change_setting, *change) for change in wanted.items()])
+
+    def sentence(self, target: Match | None = None) -> str:
+        return f"Set {self._listed('to')}"
+
+
+class DeviceIs(_Settings, Check):
+    """Check the phone's own settings, waiting for them if need be."""
+
+    verb = "device_is"
 
     wifi: OnOff | None = Field(None, description="`on` or `off`. Android only.")
     bluetooth: OnOff | None = Field(None, description="`on` or `off`. Android only.")
     airplane: OnOff | None = Field(None, description="`on` or `off`. Android only.")
     do_not_disturb: OnOff | None = Field(None, description="`on` or `off`. Android only.")
     dark_mode: OnOff | None = Field(None, description="`on` or `off`.")
-    volume: Percent | None = Field(None, description="Of media, from 0 to 100. Android only.")
-    brightness: Percent | None = Field(None, description="From 0 to 100. Android only.")
-    rotation: Rotation | None = Field(None, description="`portrait` or `landscape`.")
-    location: Location | None = Field(None, description='A place to simulate, as `"59.9, 10.7"`, or `off`.')
-
-    @model_validator(mode="after")
-    def _check_any(self) -> Self:
-        if not self._changes():
-            raise ValueError("name a setting, as in {wifi: off}")
-        return self
+    rotation: Rotation | None = Field(None, description=_ROTATION)
 
     def run(self, step: "Step") -> None:
-        *earlier, last = (partial(step.driver.change_setting, *change) for change in self._changes().items())
-        for change in earlier:
-            step.assist(None, change, must_arrive=True)
-        step.send(last, needs_answer=False)
+        def unmet(_: Screen) -> str | None:
+            for name, value in self._given().items():
+                if step.driver.setting(name) != _meaning(name, value):
+                    return f"{SETTINGS[name].description} to be {value}"
+            return None
 
-    def unsupported(self, platform: Platform) -> str | None:
-        return next(filter(None, (cannot(platform, name) for name in self._changes())), None)
+        step.until(unmet)
 
     def sentence(self, target: Match | None = None) -> str:
-        changes = (f"{SETTINGS[name].description} to {getattr(self, name)}" for name in self._changes())
-        return f"Set {', '.join(changes)}"
+        return f"Check that {self._listed('is')}"
 
-    def _changes(self) -> dict[SettingName, SettingValue]:
-        given = {name: value for name in SETTINGS if (value := getattr(self, name)) is not None}
-        return {
-            name: _place(value) if name == "location" else TRUTHS.get(value, value)
-            for name, value in given.items()
-        }
+
+def _meaning(name: SettingName, written: Any) -> SettingValue:
+    return place_of(written) if name == "location" else TRUTHS.get(written, written)
 
 
 def _switch_of(screen: Screen, match: Match) -> Element:

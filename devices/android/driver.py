@@ -9,6 +9,7 @@ from pathlib import Path
 from devices.abilities import SettingName, SettingValue
 from devices.android.adb import AdbPhone, AdbServer, NoReply
 from devices.android.automator import Automator
+from devices.android.gallery import add_media
 from devices.android.logcat import recent_log
 from devices.android.packages import Packages
 from devices.android.settings import Settings
@@ -180,6 +181,9 @@ class AndroidDriver:
     def stop(self, app: str) -> None:
         self._packages.stop(app)
 
+    def kill(self, app: str) -> None:
+        self._packages.kill(app)
+
     def reset(self, app: str) -> None:
         self._packages.reset(app)
 
@@ -191,6 +195,9 @@ class AndroidDriver:
 
     def install(self, path: Path) -> None:
         self._packages.install(path)
+
+    def add_media(self, path: Path) -> None:
+        add_media(self.phone, path)
 
     def setting(self, name: SettingName) -> SettingValue:
         return self.settings.read(name)

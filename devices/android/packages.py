@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import time
 import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
@@ -17,6 +18,7 @@ _LAUNCHER = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.
 # NEW_TASK and RESET_TASK_IF_NEEDED, as a home screen sends them: a running app comes back as it was left.
 _AS_FROM_HOME = ("-f", "0x10200000")
 _SLOW_COMMAND_SECONDS = 15
+_KILL_SECONDS = 10
 _INSTALL_SECONDS = 300
 _INSTALL_FIXES = {
     "UPDATE_INCOMPATIBLE": "uninstall the copy that is signed with another key",
@@ -39,6 +41,8 @@ _COMPLAINT = re.compile(
 _NOT_A_NAME = frozenset({"android", "app", "apps", "client", "debug", "dev", "main", "mobile", "release"})
 _RUNTIME_SECTION = re.compile(r"runtime permissions:\s*\n((?:.*: granted=.*\n?)*)")
 _GRANT = re.compile(r"([\w.]+): granted=(true|false)")
+# Android keeps this one as an "app op", which `pm` cannot grant.
+_ALL_FILES = "android.permission.MANAGE_EXTERNAL_STORAGE"
 _PERMISSIONS = {
     "bluetooth": ("BLUETOOTH_CONNECT", "BLUETOOTH_SCAN"),
     "calendar": ("READ_CALENDAR", "WRITE_CALENDAR"),
@@ -77,6 +81,18 @@ class Packages:
         if complaint := self._change("am", "force-stop", _app_id(app)):
             raise StepFailed(f"The phone would not stop {app}: {complaint}.")
 
+    def kill(self, app: str) -> None:
+        # `am kill` silently spares an app until it has saved its state and gone idle.
+        deadline = time.monotonic() + _KILL_SECONDS
+        while True:
+            if complaint := self._change("am", "kill", _app_id(app)):
+                raise StepFailed(f"The phone would not kill {app}: {complaint}.")
+            if not self._run("pidof", app):
+                return
+            if time.monotonic() > deadline:
+                raise StepFailed(f"Android keeps {app} alive while it works in the foreground; use `stop`.")
+            time.sleep(0.2)
+
     def reset(self, app: str) -> None:
         if "Success" not in self._run("pm", "clear", _app_id(app)).split():
             raise StepFailed(f"The phone would not erase the data of {app}; check that it is installed.")
@@ -90,7 +106,7 @@ class Packages:
         for name in full_names:
             choice = permissions[name]
             verb = "grant" if choice == "allow" else "revoke"
-            complaints = [self._change("pm", verb, _app_id(app), full) for full in full_names[name]]
+            complaints = [self._permit(app, full, choice) for full in full_names[name]]
             # Before Android 13 there is no such permission, and notifications are allowed.
             if (name, choice) == ("notifications", "allow") and "Unknown permission" in complaints[0]:
                 continue
@@ -103,7 +119,14 @@ class Packages:
         listing = self._run("dumpsys", "package", _app_id(app))
         for name, granted in _GRANT.findall("".join(_RUNTIME_SECTION.findall(listing)[:1])):
             if name not in named and (granted == "true") != (choice == "allow"):
-                self._change("pm", "grant" if choice == "allow" else "revoke", app, name)
+                self._permit(app, name, choice)
+        if _ALL_FILES in listing and _ALL_FILES not in named:
+            self._permit(app, _ALL_FILES, choice)
+
+    def _permit(self, app: str, name: str, choice: Permission) -> str:
+        if name == _ALL_FILES:
+            return self._change("appops", "set", "--uid", _app_id(app), name.rpartition(".")[2], choice)
+        return self._change("pm", "grant" if choice == "allow" else "revoke", _app_id(app), name)
 
     def open_url(self, url: str) -> None:
         if not url.isprintable() or not 0 < len(url.encode()) <= _MOST_URL_BYTES:

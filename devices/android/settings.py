@@ -4,7 +4,16 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from devices.abilities import SETTINGS, Place, SettingName, SettingValue, await_setting, check_setting
+from devices.abilities import (
+    ROTATIONS,
+    SETTINGS,
+    Place,
+    Rotation,
+    SettingName,
+    SettingValue,
+    await_setting,
+    check_setting,
+)
 from devices.android.adb import AdbPhone, NoReply
 from devices.android.automator import Automator
 from devices.errors import CaptureFailed, InputUnconfirmed, PhoneUnreachable, StepFailed
@@ -52,6 +61,13 @@ class Display(NamedTuple):
     turns: int
     """Quarter turns from the phone's natural way up."""
 
+    @property
+    def rotations(self) -> tuple[Rotation, ...]:
+        """By quarter turns. Most tablets are naturally wide."""
+        if (self.width > self.height) == bool(self.turns % 2):
+            return ROTATIONS
+        return "landscape", "portrait", "landscape_right", "upside_down"
+
 
 class Settings:
     def __init__(self, phone: AdbPhone, automator: Automator) -> None:
@@ -78,7 +94,7 @@ class Settings:
             return _percent(level, 0, _BRIGHTEST)
         if name == "rotation":
             display = self.display()
-            return "landscape" if display.width > display.height else "portrait"
+            return display.rotations[display.turns % 4]
         fix = re.search(r"Location\[gps (-?\d+\.\d+),(-?\d+\.\d+)[^\n]* mock", self._ask("dumpsys location"))
         return Place(float(fix[1]), float(fix[2])).rounded() if fix else None
 
@@ -98,11 +114,7 @@ class Settings:
             # Android reads 0 as "off", and some phones then go black.
             self._run(f"settings put system screen_brightness {max(1, round(value * _BRIGHTEST / 100))}")
         elif name == "rotation":
-            display = self.display()
-            naturally_wide = (display.width > display.height) != bool(display.turns % 2)
-            # Android undoes this lock when the automation server stops.
-            turn = "natural" if naturally_wide == (value == "landscape") else "left"
-            self._automator.send("setOrientation", turn)
+            self._turn(self.display().rotations.index(value))
         elif isinstance(value, Place):
             value = value.rounded()
             self._simulate(value)
@@ -115,6 +127,14 @@ class Settings:
         if self._simulates_location:
             with suppress(InputUnconfirmed, PhoneUnreachable):
                 self._stop_simulating()
+
+    def _turn(self, turns: int) -> None:
+        # Android undoes the automation server's lock when that stops.
+        if direction := {0: "natural", 1: "left", 3: "right"}.get(turns):
+            self._automator.send("setOrientation", direction)
+        else:
+            self._automator.send("freezeRotation", True)
+            self._run(f"settings put system user_rotation {turns}")
 
     def _simulate(self, place: Place) -> None:
         self._simulates_location = True

@@ -185,6 +185,9 @@ class IosDriver:
     def stop(self, app: str) -> None:
         self.agent.send("wda/apps/terminate", {"bundleId": app})
 
+    def kill(self, app: str) -> None:
+        self.stop(app)
+
     def reset(self, app: str) -> None:
         raise StepFailed(cannot("ios", "reset"))
 
@@ -204,6 +207,11 @@ class IosDriver:
                 "or `xcrun devicectl device install app --device UDID APP`."
             )
         simulator.install(path, self.info.model)
+
+    def add_media(self, path: Path) -> None:
+        if not self._is_simulator:
+            raise StepFailed("WebDriverAgent cannot add media to an iPhone; use AirDrop, or a simulator.")
+        simulator.add_media(path, self.info.model)
 
     def setting(self, name: SettingName) -> SettingValue:
         return self._settings.read(name)

@@ -2,11 +2,23 @@
 
 from contextlib import suppress
 
-from devices.abilities import Place, SettingName, SettingValue, await_setting, cannot, check_setting
+from devices.abilities import Place, Rotation, SettingName, SettingValue, await_setting, cannot, check_setting
 from devices.errors import CaptureFailed, InputUnconfirmed, PhoneUnreachable, StepFailed
 from devices.ios.agent import Agent
 
 _LOCATION = "/wda/simulatedLocation"
+_ORIENTATIONS = {
+    "portrait": "PORTRAIT",
+    "landscape": "LANDSCAPE",
+    "upside_down": "UIA_DEVICE_ORIENTATION_PORTRAIT_UPSIDEDOWN",
+    "landscape_right": "UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT",
+}
+_BY_DEGREES: dict[int, Rotation] = {
+    0: "portrait",
+    90: "landscape_right",
+    180: "upside_down",
+    270: "landscape",
+}
 
 
 class Settings:
@@ -20,7 +32,8 @@ class Settings:
             if name == "dark_mode":
                 return bool(self._agent.read("wda/device/info")["userInterfaceStyle"] == "dark")
             if name == "rotation":
-                return "landscape" if "LANDSCAPE" in self._agent.read("orientation") else "portrait"
+                # `orientation` tells only whether the screen is wide.
+                return _BY_DEGREES[self._agent.read("rotation")["z"]]
             place = self._agent.read(_LOCATION, _too_old())
             if place["latitude"] is None:
                 return None
@@ -34,7 +47,7 @@ class Settings:
             self._agent.send("/wda/device/appearance", {"name": "dark" if value else "light"})
         elif name == "rotation":
             fixed = StepFailed("The phone did not change the rotation; the app in front may not allow it.")
-            body = {"orientation": str(value).upper()}
+            body = {"orientation": _ORIENTATIONS[str(value)]}
             self._agent.send("orientation", body, known={"Unable To Rotate": fixed})
         elif isinstance(value, Place):
             value = value.rounded()

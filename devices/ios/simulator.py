@@ -1,4 +1,4 @@
-"""Installing apps on an iOS simulator, through Xcode's `simctl`."""
+"""Putting apps and media on an iOS simulator, through Xcode's `simctl`."""
 
 import json
 import shutil
@@ -15,6 +15,14 @@ def install(path: Path, simulator: str) -> None:
     """`simulator` is its name, which is all that WebDriverAgent tells of it."""
     if path.suffix.lower() != ".app" or not path.is_dir():
         raise InvalidInput(f"{quoted(path.name)} is not a .app folder; give the app's build for simulators.")
+    _simctl("install", _udid(simulator, "install UDID APP"), str(path.absolute()))
+
+
+def add_media(path: Path, simulator: str) -> None:
+    _simctl("addmedia", _udid(simulator, "addmedia UDID FILE"), str(path.absolute()))
+
+
+def _udid(simulator: str, by_hand: str) -> str:
     try:
         runtimes = json.loads(_simctl("list", "devices", "booted", "--json"))["devices"]
         udids = [each["udid"] for booted in runtimes.values() for each in booted if each["name"] == simulator]
@@ -25,15 +33,15 @@ def install(path: Path, simulator: str) -> None:
     if len(udids) != 1:
         raise StepFailed(
             f"{len(udids)} simulators named {quoted(simulator)} run on this computer; "
-            "install the app with `xcrun simctl install UDID APP` where it runs."
+            f"use `xcrun simctl {by_hand}` where it runs."
         )
-    _simctl("install", udids[0], str(path.absolute()))
+    return str(udids[0])
 
 
 def _simctl(*words: str) -> str:
     xcrun = shutil.which("xcrun")
     if xcrun is None:
-        raise StepFailed("Installing on a simulator needs Xcode; run Tapdeck on the simulator's Mac.")
+        raise StepFailed("Putting files on a simulator needs Xcode; run Tapdeck on the simulator's Mac.")
     try:
         done = subprocess.run(
             [xcrun, "simctl", *words],

@@ -256,6 +256,6 @@ class Control:
         self._abandon()
         driver = self._feed.driver
         other: Literal["portrait", "landscape"]
-        other = "portrait" if driver.setting("rotation") == "landscape" else "landscape"
+        other = "portrait" if driver.setting("rotation") in ("landscape", "landscape_right") else "landscape"
         turn = Gesture("rotate", (current.at,), text=other)
         return self._witnessed(turn, lambda: driver.change_setting("rotation", other))

@@ -1,13 +1,15 @@
 """The commands that hold no other commands, each as its steps."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from devices.screen.text import quoted
-from recordings.fields import code, listed
+from recordings.fields import code
+from recordings.maestro import phone
 from recordings.maestro.context import Context
 from recordings.maestro.expressions import expression_of
-from recordings.maestro.launching import clear_keychain, launch, stop
+from recordings.maestro.launching import clear_keychain, kill, launch, set_permissions, stop
 from recordings.maestro.layout import Draft, step
 from recordings.maestro.selectors import point_of, sight_of, target_of
 from recordings.maestro.syntax import TAP_OPTIONS, Command, Unsupported, options_of
@@ -21,24 +23,28 @@ CONVERTERS: dict[str, Convert] = {
     "launchApp": launch,
     "stopApp": stop,
     "clearState": stop,
+    "killApp": kill,
+    "setPermissions": set_permissions,
     "clearKeychain": clear_keychain,
+    "addMedia": phone.add_media,
+    "setLocation": phone.set_location,
+    "travel": phone.travel,
+    "setOrientation": phone.set_orientation,
+    **dict.fromkeys(
+        ("setAirplaneMode", "setDarkMode", "toggleAirplaneMode", "toggleDarkMode"), phone.set_mode
+    ),
+    **dict.fromkeys(("assertDarkMode", "assertLightMode"), phone.assert_mode),
 }
+HEEDS_OPTIONAL = re.compile(
+    r"assert\w+|\w+On|extendedWaitUntil|copyTextFrom|swipe|scroll\w*|hideKeyboard|takeScreenshot"
+)
+"""The commands whose converters deal with `optional` themselves."""
 REFUSALS = {
     **dict.fromkeys(("evalScript", "runScript"), "needs JavaScript"),
     **dict.fromkeys(
         ("assertWithAI", "assertNoDefectsWithAI", "extractTextWithAI"), "needs Maestro's cloud service"
     ),
     **dict.fromkeys(("startRecording", "stopRecording"), "records a video, which a macro cannot do"),
-    **dict.fromkeys(("toggleAirplaneMode", "toggleDarkMode"), "flips a setting; use `device` with on or off"),
-    **dict.fromkeys(("assertDarkMode", "assertLightMode"), "checks the theme, which a macro cannot do"),
-    **dict.fromkeys(
-        ("inputRandomCityName", "inputRandomCountryName", "inputRandomColorName"),
-        "makes up a kind of value that Tapdeck does not",
-    ),
-    "addMedia": "puts files in the gallery, which a macro cannot do",
-    "travel": "moves along a route, and `device` sets one place at a time",
-    "killApp": "imitates the system ending the process, and `stop` would also discard its saved state",
-    "setPermissions": "stands alone, and a macro sets permissions only in `launch`",
 }
 
 _OWN_WAITING = "Tapdeck waits by watching the screen"
@@ -50,8 +56,15 @@ _KEYS = {
     "volume up": "volume_up",
     "volume down": "volume_down",
 }
-_RANDOM = {"Text": "text", "Number": "number", "Email": "email", "PersonName": "name"}
-_RANDOM_LENGTH = 8
+_RANDOM = {
+    "Text": "text",
+    "Number": "number",
+    "Email": "email",
+    "PersonName": "name",
+    "CityName": "city",
+    "CountryName": "country",
+    "ColorName": "colour",
+}
 _STROKES = {
     "up": ("50%, 50%", "50%, 10%"),
     "down": ("50%, 20%", "50%, 90%"),
@@ -120,18 +133,18 @@ def _assert_true(context: Context, command: Command) -> list[Draft]:
 @_converts("inputText", "pasteText")
 def _input(context: Context, command: Command) -> list[Draft]:
     variables, given = context.variables, command.options.get("text")
-    return _typing(variables.text(given, "text") if given else variables.value(COPIED))
+    text = variables.text(given, "text") if given else variables.value(COPIED)
+    return [step("type", {"text": template(text), "append": True})]
 
 
 @_converts(*(f"inputRandom{kind}" for kind in _RANDOM))
 def _input_random(context: Context, command: Command) -> list[Draft]:
-    name, length = _RANDOM[command.name.removeprefix("inputRandom")], command.options.get("length")
-    if length and context.number(length, "length") != _RANDOM_LENGTH:
-        raise Unsupported(f"`${{random.{name}}}` is always {_RANDOM_LENGTH} characters long.")
-    if name in context.generated or context.loops:
-        raise Unsupported(f"`${{random.{name}}}` stays the same throughout a run, and this needs a new one.")
-    context.generated.add(name)
-    return _typing(mark(f"random.{name}"))
+    kind, given = _RANDOM[command.name.removeprefix("inputRandom")], command.options.get("length")
+    # Maestro takes a length below 1 as none.
+    length = int(context.number(given, "length")) if given else 0
+    return [
+        step("type_random", {"kind": kind} | ({"length": length} if length > 0 else {}) | {"append": True})
+    ]
 
 
 @_converts("eraseText")
@@ -193,9 +206,9 @@ def _swipe(context: Context, command: Command) -> list[Draft]:
         fields["to"] = point_of(context, options["end"], "end")
     elif form == ["direction", "from"]:
         fields = {"from": target_of(context, options_of(options["from"]))}
-        fields["direction"] = _choice(context, command, "direction", tuple(_STROKES))
+        fields["direction"] = context.choice(command, "direction", tuple(_STROKES))
     elif form == ["direction"] or command.name == "scroll":
-        start, end = _STROKES[_choice(context, command, "direction", tuple(_STROKES), "up")]
+        start, end = _STROKES[context.choice(command, "direction", tuple(_STROKES), "up")]
         fields = {"from": {"point": start}, "to": {"point": end}}
     else:
         raise command.node.error("`swipe` needs a `direction`, or else both `start` and `end`.")
@@ -210,7 +223,7 @@ def _scroll_to(context: Context, command: Command) -> list[Draft]:
     context.leave_out(options, tuning, "`scroll_to` goes on until the element shows or the list ends")
     selector = sight_of(context, options_of(options["element"]))
     fields = {"text": selector} if isinstance(selector, str) else selector
-    direction = _choice(context, command, "direction", tuple(_STROKES), "down")
+    direction = context.choice(command, "direction", tuple(_STROKES), "down")
     return [step("scroll_to", fields | {"direction": direction}, optional=command.is_optional or None)]
 
 
@@ -228,7 +241,10 @@ def _picture(context: Context, command: Command) -> list[Draft]:
         name = template(context.variables.text(options["path"], "path"))
         return [step("screenshot", {"name": name} | crop if crop else name, **(crop and _optional(command)))]
     command.refuse_optional()
-    baseline = context.neighbours.picture(context.path, context.variables.constant(options["path"], "path"))
+    name = context.variables.constant(options["path"], "path")
+    baseline, _ = context.neighbours.asset(
+        context.path, name if name.lower().endswith(".png") else f"{name}.png"
+    )
     threshold = options.get("thresholdPercentage")
     tolerance = round(100 - (context.number(threshold, "thresholdPercentage") if threshold else 95), 6)
     return [step("looks_like", {"baseline": template(baseline), **crop, "tolerance": tolerance})]
@@ -240,42 +256,6 @@ def _open_link(context: Context, command: Command) -> list[Draft]:
         if command.flag(key):
             raise Unsupported(f"`open_url` leaves the choice of app to the phone, so it has no {code(key)}.")
     return [step("open_url", template(context.variables.text(command.options["link"], "link")))]
-
-
-@_converts("setLocation")
-def _set_location(context: Context, command: Command) -> list[Draft]:
-    place = (str(context.number(command.options[key], key)) for key in ("latitude", "longitude"))
-    return [step("device", {"location": ", ".join(place)})]
-
-
-@_converts("setOrientation")
-def _set_orientation(context: Context, command: Command) -> list[Draft]:
-    ways = ("portrait", "landscape_left", "landscape_right", "upside_down")
-    way = _choice(context, command, "orientation", ways)
-    if way not in ways[:2]:
-        raise Unsupported(f"Tapdeck cannot turn the phone to {way.upper()}.")
-    return [step("device", {"rotation": way.removesuffix("_left")})]
-
-
-@_converts("setAirplaneMode", "setDarkMode")
-def _set_mode(context: Context, command: Command) -> list[Draft]:
-    state = "on" if _choice(context, command, "value", ("enabled", "disabled")) == "enabled" else "off"
-    if command.name == "setDarkMode":
-        return [step("device", {"dark_mode": state})]
-    return context.by_platform([step("device", {"airplane": state})], [])
-
-
-def _choice(context: Context, command: Command, key: str, choices: tuple[str, ...], default: str = "") -> str:
-    node = command.options.get(key)
-    text = context.variables.constant(node, key) if node else default
-    for choice in choices:
-        if choice.replace("_", "") == text.lower().replace("_", ""):
-            return choice
-    raise (node or command.node).error(f"{code(key)} must be {listed(choices)}, not {quoted(text)}.")
-
-
-def _typing(marked: str) -> list[Draft]:
-    return [step("type", {"text": template(marked), "append": True})]
 
 
 def _optional(command: Command) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from typing import Protocol
 
 from devices.screen.text import quoted
 from recordings.document import Node
-from recordings.fields import code
+from recordings.fields import code, listed
 from recordings.maestro.layout import Draft, step
+from recordings.maestro.syntax import Command
 from recordings.maestro.variables import Variables
 from recordings.steps.base import LONGEST_TIMEOUT
 
@@ -40,7 +41,8 @@ class Neighbours(Protocol):
 
     def sub_flow(self, flow: Path, node: Node) -> tuple[str, Converted]: ...
 
-    def picture(self, flow: Path, name: str) -> str: ...
+    def asset(self, flow: Path, name: str) -> tuple[str, bool]:
+        """A picture or video, and whether it was there to be copied."""
 
 
 @dataclass
@@ -52,10 +54,8 @@ class Context:
     """Set within a `when` that names one."""
     depth: int = 0
     """How many conditions, loops and hooks are around the command."""
-    loops: int = 0
     uses_app: bool = False
     copies: bool = False
-    generated: set[str] = field(default_factory=set)
     notes: list[Remark] = field(default_factory=list)
 
     def note(self, node: Node, sentence: str) -> None:
@@ -82,6 +82,14 @@ class Context:
         if not math.isfinite(number):
             raise node.error(f"{code(key)} must be a number, not {quoted(text)}.")
         return int(number) if number.is_integer() else number
+
+    def choice(self, command: Command, key: str, choices: tuple[str, ...], default: str = "") -> str:
+        node = command.options.get(key)
+        text = self.variables.constant(node, key) if node else default
+        for choice in choices:
+            if choice.replace("_", "") == text.lower().replace("_", ""):
+                return choice
+        raise (node or command.node).error(f"{code(key)} must be {listed(choices)}, not {quoted(text)}.")
 
     def seconds(self, node: Node, key: str) -> float:
         seconds = max(0, self.number(node, key)) / 1000

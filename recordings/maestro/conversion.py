@@ -13,7 +13,7 @@ from recordings.document import Node
 from recordings.fields import cause_of, code, map_of
 from recordings.loading import MOST_RUNS
 from recordings.macro import VERSION
-from recordings.maestro.commands import BRIEF_TIMEOUT, CONVERTERS, REFUSALS, TIMEOUT
+from recordings.maestro.commands import BRIEF_TIMEOUT, CONVERTERS, HEEDS_OPTIONAL, REFUSALS, TIMEOUT
 from recordings.maestro.context import Context, Converted, Neighbours, Remark
 from recordings.maestro.expressions import expression_of
 from recordings.maestro.flow import read_flow
@@ -117,6 +117,8 @@ class Conversion:
             if command.name in REFUSALS:
                 raise Unsupported(f"{code(command.name)} {REFUSALS[command.name]}.")
             converted = CONVERTERS[command.name](self._context, command)
+            if command.is_optional and not HEEDS_OPTIONAL.fullmatch(command.name):
+                self._context.note(command.node, "`optional` is left out: if this fails, so does the run.")
             for draft in converted:
                 self._check(command, draft)
             drafts += converted
@@ -138,7 +140,7 @@ class Conversion:
         is_plain = command.name == "runFlow" and not condition
         with (
             self._variables.within(env),
-            self._nested(not is_plain, condition.get("platform"), command.name == "repeat"),
+            self._nested(not is_plain, condition.get("platform")),
         ):
             steps = self._block(options["commands"]) if "commands" in options else self._run(command)
         if command.name == "runFlow":
@@ -228,15 +230,12 @@ class Conversion:
         return condition
 
     @contextmanager
-    def _nested(
-        self, is_unsure: bool = True, platform: str | None = None, loops: bool = False
-    ) -> Iterator[None]:
+    def _nested(self, is_unsure: bool = True, platform: str | None = None) -> Iterator[None]:
         context = self._context
-        outer = context.depth, context.loops, context.platform
-        context.depth, context.loops = context.depth + is_unsure, context.loops + loops
-        context.platform = platform or context.platform
+        outer = context.depth, context.platform
+        context.depth, context.platform = context.depth + is_unsure, platform or context.platform
         yield
-        context.depth, context.loops, context.platform = outer
+        context.depth, context.platform = outer
 
     @contextmanager
     def _stopping(self, node: Node, drafts: list[Draft]) -> Iterator[None]:

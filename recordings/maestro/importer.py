@@ -44,7 +44,7 @@ class Importer:
         self._sources: dict[Path, Path] = {}
         self._called: set[Path] = set()
         self._open: list[Path] = []
-        self._pictures: dict[Path, Path] = {}
+        self._assets: dict[Path, Path] = {}
         self._results: list[Imported | InvalidInput] = []
 
     def run(self) -> list[Imported | InvalidInput]:
@@ -80,11 +80,11 @@ class Importer:
         self._called.add(self._target(path))
         return self._link(flow, path), converted
 
-    def picture(self, flow: Path, name: str) -> str:
-        path = _tidy(flow.parent / (name if name.lower().endswith(".png") else f"{name}.png"))
-        if os.path.isfile(path):  # noqa: PTH113 (never raises)
-            self._pictures[self._target(path)] = path
-        return self._link(flow, path)
+    def asset(self, flow: Path, name: str) -> tuple[str, bool]:
+        path = _tidy(flow.parent / name.replace("\\", "/"))
+        if is_there := os.path.isfile(path):  # noqa: PTH113 (never raises)
+            self._assets[self._target(path)] = path
+        return self._link(flow, path), is_there
 
     def _files(self, given: Path) -> Iterator[Path]:
         if not os.path.isdir(given):  # noqa: PTH112 (never raises)
@@ -135,8 +135,8 @@ class Importer:
         except InvalidInput as refusal:
             raise InvalidInput(f"{source}: As a macro this would be refused: {refusal}") from None
         self._write(target, data)
-        while self._pictures:
-            copy, original = self._pictures.popitem()
+        while self._assets:
+            copy, original = self._assets.popitem()
             try:
                 self._write(copy, original.read_bytes())
             except OSError as error:

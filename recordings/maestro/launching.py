@@ -39,6 +39,14 @@ def stop(context: Context, command: Command) -> list[Draft]:
     return [step("stop", fields or None)]
 
 
+def kill(context: Context, command: Command) -> list[Draft]:
+    return [step("kill", _app(context, command) or None)]
+
+
+def set_permissions(context: Context, command: Command) -> list[Draft]:
+    return [step("set_permissions", _app(context, command) | {"permissions": _permissions(context, command)})]
+
+
 def clear_keychain(context: Context, command: Command) -> list[Draft]:
     return context.by_platform([], [step("fail", "`clearKeychain` cannot be done on an iPhone.")])
 

@@ -41,9 +41,10 @@ def _as_written(schema: Schema) -> Schema:
     if schema.get("default", 0) is None:
         del schema["default"]
     kind = schema.get("type")
-    if kind == "boolean" or schema.get("enum") == ["on", "off"]:
+    choices = schema.get("enum", [])
+    if kind == "boolean" or choices[:2] == ["on", "off"]:
         del schema["type"]
-        return schema | TRUTH
+        return schema | {"enum": [*TRUTH["enum"], *choices[2:]]}
     if kind == "string" and "enum" not in schema:
         # Editors' regular expressions know no letters beyond ASCII.
         schema.pop("pattern", None)

@@ -1,6 +1,7 @@
 """`tapdeck import`: convert Maestro flows to macros."""
 
 from argparse import Namespace
+from dataclasses import asdict
 
 from devices.errors import InvalidInput
 from recordings.maestro.importer import Imported, Importer
@@ -15,10 +16,9 @@ def execute(arguments: Namespace, console: Console) -> ExitCode:
     refusals = [result for result in results if isinstance(result, InvalidInput)]
     for result in imported:
         if arguments.json and result.is_flow:
-            unsupported = [{"line": remark.line, "reason": remark.reason} for remark in result.unsupported]
-            console.json(
-                {"source": str(result.source), "macro": str(result.target), "unsupported": unsupported}
-            )
+            paths = {"source": str(result.source), "macro": str(result.target)}
+            remarks = {"unsupported": result.unsupported, "notes": result.notes}
+            console.json(paths | {key: list(map(asdict, found)) for key, found in remarks.items()})
         else:
             _tell(result, console)
     for refusal in refusals:

@@ -46,6 +46,7 @@ class Automator:
             "drag": ("input", self._swipe),
             "swipePoints": ("input", lambda points, steps: self._stroke(points, steps * _STEP_SECONDS)),
             "gesture": ("input", self._pinch),
+            "freezeRotation": ("input", lambda freeze: None),
             "setOrientation": ("input", self._orient),
             "injectInputEvent": ("input", self._inject),
             "pressKey": ("input", device.inputs.key),

@@ -3,15 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
+from devices.demo.phone import Phone
+
 _ON = {"enable": "1", "disable": "0"}
 _ZEN_MODES = {"off": "0", "priority": "1", "on": "2", "alarms": "3"}
 _LOUDEST = 25
 
 
 class Settings:
-    """They are kept and told back, and change nothing on the screen."""
+    """They are kept and told back, and change nothing on the screen, but for the rotation."""
 
-    def __init__(self) -> None:
+    def __init__(self, phone: Phone) -> None:
+        self._phone = phone
         self._values = {
             "wifi_on": "1", "bluetooth_on": "1", "airplane_mode_on": "0", "zen_mode": "0",
             "screen_brightness": "128", "screen_brightness_mode": "1",
@@ -38,6 +41,9 @@ class Settings:
 
     def _put(self, key: str, meanings: dict[str, str], word: str) -> str:
         self._values[key] = meanings[word]
+        if key == "user_rotation":
+            with self._phone.awake():
+                self._phone.rotate(int(word))
         return ""
 
     def _night_mode(self, mode: str | None = None) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
 
+from devices.demo.android.gallery import Gallery
 from devices.demo.android.settings import Settings
 from devices.demo.android.system import INJECTION_REFUSED, KEY_NAMES, PROPERTIES, System
 from devices.demo.faults import InjectedError
@@ -43,6 +44,9 @@ class Shell:
             "input": self._input,
             "am start": self._start,
             "am force-stop": self._force_stop,
+            "am kill": self._kill,
+            "pidof": self._pidof,
+            "appops set --uid": self._app_op,
             "pm clear": lambda app: "Success\n" if self._command("clear", app) else "Failed\n",
             "pm list packages": lambda *_: "".join(f"package:{id}\n" for id in phone.apps),
             "pm grant": lambda app, name: self._permit(app, name, True),
@@ -58,7 +62,8 @@ class Shell:
             "logcat": self._logcat,
             "pm install": self._install,
             "rm -f": self._remove,
-            **Settings().commands,
+            **Settings(phone).commands,
+            **Gallery(system.files).commands,
         }
 
     def run(self, line: str) -> tuple[bytes, int]:
@@ -131,6 +136,19 @@ class Shell:
     def _force_stop(self, app: str) -> str:
         self._command("stop", app)
         return ""
+
+    def _kill(self, app: str) -> str:
+        """As on Android, the app in front is spared without a word."""
+        with self._phone.awake():
+            is_in_front = self._phone.package == app
+        return "" if is_in_front else self._force_stop(app)
+
+    def _pidof(self, app: str) -> str:
+        process = self._phone.processes.get(app)
+        return f"{process.pid}\n" if process else ""
+
+    def _app_op(self, app: str, operation: str, mode: str) -> str:
+        return self._permit(app, f"android.permission.{operation}", mode == "allow")
 
     def _start(self, *words: str) -> str:
         if "-n" in words:

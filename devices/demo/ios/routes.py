@@ -49,6 +49,7 @@ class Routes:
                 None,
                 lambda _: "LANDSCAPE" if phone.screen.width > phone.screen.height else "PORTRAIT",
             ),
+            "GET rotation": (None, lambda _: {"x": 0, "y": 0, "z": -90 * phone.turns % 360}),
             "POST orientation": ("input", self._orient),
             "POST wda/device/appearance": (
                 "input",
@@ -102,7 +103,8 @@ class Routes:
 
     def _orient(self, body: Body) -> None:
         with self._phone.awake():
-            self._phone.rotate({"PORTRAIT": 0, "LANDSCAPE": 1}[body["orientation"]])
+            turns = ("PORTRAIT", "LANDSCAPE", "PORTRAIT_UPSIDEDOWN", "LANDSCAPERIGHT")
+            self._phone.rotate(turns.index(body["orientation"].removeprefix("UIA_DEVICE_ORIENTATION_")))
 
     def _source(self, query: Body) -> object:
         phone = self._phone

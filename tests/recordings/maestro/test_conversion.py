@@ -106,6 +106,14 @@ def test_a_pattern_finds_what_maestro_would(pattern, label):
             "launchApp: {clearState: true, arguments: {a: 'true'}}",
             "launch: {reset: true, arguments: {a: 'true'}, permissions: {all: allow}}",
         ),
+        ("killApp", "kill"),
+        ("setPermissions: {permissions: {all: deny}}", "set_permissions: {permissions: {all: deny}}"),
+        ("inputRandomNumber: {length: 3}", "type_random: {kind: number, length: 3, append: true}"),
+        ("inputRandomColorName", "type_random: {kind: colour, append: true}"),
+        ("setOrientation: LANDSCAPE_RIGHT", "device: {rotation: landscape_right}"),
+        ("toggleAirplaneMode", "{if: {platform: android}, then: [device: {airplane: toggle}]}"),
+        ("assertLightMode", "device_is: {dark_mode: 'off'}"),
+        ("travel: {points: ['0,0', '0,1'], speed: 10}", "travel: {through: ['0,0', '0,1'], speed: 572.96}"),
         ("clearState: c.d", "stop: {app: c.d, reset: true}"),
         ("scroll", "swipe: {from: {point: '50%, 50%'}, to: {point: '50%, 10%'}, seconds: 0.4}"),
         ("scrollUntilVisible: {element: A, direction: UP}", "scroll_to: {text: A, direction: up}"),
@@ -152,7 +160,9 @@ def test_a_command_as_a_step(convert, command, steps):
         ("runFlow: {when: {true: '${1 > 2}'}, commands: [back]}", "JavaScript"),
         ("repeat: {commands: [back]}", "never ends"),
         ("repeat: {times: '${N}', commands: [back]}", "variable"),
-        ("repeat: {times: 2, commands: [inputRandomEmail]}", "stays the same"),
+        ("addMedia: [../id_rsa]", "no photo"),
+        ("travel: {points: ['0,0', '50,50']}", "over an hour"),
+        ("assertDarkMode: {optional: true}", "optional"),
         ("swipe: {direction: UP, duration: 99000}", "30"),
     ],
 )
@@ -161,6 +171,12 @@ def test_what_cannot_carry_over_is_listed_and_stops_the_macro(convert, command, 
     [remark] = result.unsupported
     assert remark.line == 5 and reason in remark.reason
     assert "fail: " in text and f"# - {command}" in text
+
+
+@pytest.mark.parametrize("command", ["killApp: {optional: true}", "inputText: {text: a, optional: true}"])
+def test_an_optional_that_is_left_out_is_listed(convert, command):
+    [note] = convert(f"- {command}")[0].notes
+    assert "`optional` is left out" in note.reason
 
 
 def test_every_command_is_converted_or_refused():

@@ -71,6 +71,28 @@ def test_a_swipe_from_an_element_an_optional_scroll_and_a_touch_within(play, dem
     assert swipe.end == (steps[2].transition.before.box.width // 10, swipe.point[1])
 
 
+@on_android
+def test_media_is_copied_and_a_missing_file_fails_its_step(play, tmp_path):
+    (flows := tmp_path / "flows").mkdir()
+    (tmp_path / "a.png").write_bytes(b"picture")
+    (flows / "f.yaml").write_text(f"appId: {SHOP}\n---\n- addMedia: [../a.png]\n- addMedia: [b.mp4]\n")
+    [result] = Importer([flows], tmp_path / "out").run()
+    (tmp_path / "a.png").unlink()
+    assert not result.unsupported and [note.line for note in result.notes] == [4]
+    playback, steps = play(load_macro(result.target))
+    assert [step.status for step in steps] == ["passed", "failed"]
+    assert f"There is no file {tmp_path / 'out' / 'b.mp4'}" in playback.error
+
+
+def test_permissions_are_set_with_no_launch_or_refused_before_the_run(play, driver, demo, platform):
+    macro = f"app: {SHOP}\nsteps: [press: home, set_permissions: {{permissions: {{camera: allow}}}}]"
+    if platform == "ios":
+        assert "An iPhone cannot" in play(macro)[0].error and not demo.inputs
+    else:
+        assert play(macro)[0].status == "passed" and demo.front_app != SHOP
+        assert "CAMERA: granted=true" in driver.phone.shell(["dumpsys", "package", SHOP])
+
+
 def test_launch_arguments_reach_the_phone_as_text(demo, platform):
     with wiretapped(demo) as (driver, sent):
         driver.launch(SHOP, {"mode": "a b;c"})

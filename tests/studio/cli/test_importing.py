@@ -26,16 +26,27 @@ def runnable(folder):
 
 
 def test_paths_are_kept_and_one_bad_flow_does_not_stop_the_others(write, tmp_path, capsys):
-    flow = "appId: a.b\n---\n- runFlow: ../../common/login.yaml\n- runScript: a.js\n"
+    flow = "appId: a.b\n---\n- runFlow: ../../common/login.yaml\n- runScript: a.js\n- waitForAnimationToEnd\n"
     write({"flows/cart/pay.yml": flow, "flows/bad.yaml": BACK + "- tap: A\n", "common/login.yaml": BACK})
     assert main(["import", "flows", "--out", "out", "--json"]) == 2
     out, err = capsys.readouterr()
     assert [json.loads(line.replace("\\\\", "/")) for line in out.splitlines()] == [
-        {"source": "common/login.yaml", "macro": "out/_outside/common/login.yaml", "unsupported": []},
+        {
+            "source": "common/login.yaml",
+            "macro": "out/_outside/common/login.yaml",
+            "unsupported": [],
+            "notes": [],
+        },
         {
             "source": "flows/cart/pay.yml",
             "macro": "out/cart/pay.yml",
             "unsupported": [{"line": 4, "reason": "`runScript` needs JavaScript."}],
+            "notes": [
+                {
+                    "line": 5,
+                    "reason": "`waitForAnimationToEnd` is left out: each step waits for the screen to rest.",
+                }
+            ],
         },
     ]
     assert "bad.yaml:4: `tap` is not a Maestro command; did you mean `tapOn`?" in err
