@@ -24,7 +24,7 @@ def drop(user, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     rest = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    middle = user.window.inspector.mapTo(user.window, QPoint(100, 200))
+    middle = user.window.phone.mapTo(user.window, QPoint(100, 200))
     QGuiApplication.sendEvent(user.window.windowHandle(), enter := QDragEnterEvent(QPointF(middle), *rest))
     if enter.isAccepted():
         QGuiApplication.sendEvent(user.window.windowHandle(), QDropEvent(QPointF(middle), *rest))
