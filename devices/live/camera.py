@@ -1,9 +1,11 @@
 """Screenshots made from the video, which cost the phone nothing and show just what the user saw."""
 
-import io
 from concurrent.futures import Future
+from fractions import Fraction
 
-from PIL import Image, ImageDraw
+import av
+from av.video.reformatter import Colorspace, VideoReformatter
+from PIL import ImageDraw
 
 from devices.driver import Driver
 from devices.screen.geometry import Box
@@ -16,13 +18,15 @@ from devices.video.frames import Frame, turned_like
 from devices.video.source import Broken
 
 _BAND = "#3c4043"
+_KEPT = 6
 
 
 class VideoWatcher(Watcher):
     def __init__(self, driver: Driver, feed: Feed) -> None:
         super().__init__(driver)
         self._feed = feed
-        self._last: tuple[tuple[int, tuple[Box, ...]], Shot] | None = None
+        self._shots: dict[tuple[int, tuple[Box, ...]], Shot] = {}
+        """One step's last picture is mostly the next one's first."""
 
     @property
     def newest(self) -> Frame | None:
@@ -37,9 +41,10 @@ class VideoWatcher(Watcher):
             nothing: Shot = Future()
             nothing.set_result(None)
             return nothing
-        if self._last is None or self._last[0] != (frame.number, hidden):
-            self._last = (frame.number, hidden), self._camera.submit(_jpeg_of, frame, hidden)
-        return self._last[1]
+        key = frame.number, hidden
+        shot = self._shots.pop(key, None) or self._camera.submit(_jpeg_of, frame, hidden)
+        self._shots = dict([*self._shots.items(), (key, shot)][-_KEPT:])
+        return shot
 
 
 def is_turned_like(frame: Frame, screen: Screen) -> bool:
@@ -52,9 +57,17 @@ def _jpeg_of(frame: Frame, hidden: tuple[Box, ...]) -> bytes | None:
         whole = stills.decoded(frame.whole, frame.screen) if isinstance(frame.whole, bytes) else frame.whole
     except Broken:
         return None
-    [plane] = whole.reformat(*frame.screen, format="rgb0", threads=1).planes
-    image = Image.frombuffer("RGBX", frame.screen, bytes(plane), "raw", "RGBX", plane.line_size, 1)
-    for box in hidden:
-        ImageDraw.Draw(image).rectangle((0, box.top, image.width, box.bottom), fill=_BAND)
-    image.save(encoded := io.BytesIO(), "JPEG", quality=85)
-    return encoded.getvalue()
+    if hidden:
+        image = whole.to_image(width=frame.screen[0], height=frame.screen[1])  # type: ignore[no-untyped-call]
+        for box in hidden:
+            ImageDraw.Draw(image).rectangle((0, box.top, image.width, box.bottom), fill=_BAND)
+        whole = av.VideoFrame.from_image(image)  # type: ignore[no-untyped-call]
+    # Pillow's encoder keeps the interpreter's lock, which would hold up the mirror.
+    encoder = av.CodecContext.create("mjpeg", "w")
+    encoder.width, encoder.height = frame.screen
+    encoder.pix_fmt, encoder.time_base, encoder.thread_count = "yuvj420p", Fraction(1), 1
+    encoder.qmin = encoder.qmax = 4
+    picture = VideoReformatter().reformat(
+        whole, *frame.screen, "yuvj420p", dst_colorspace=Colorspace.ITU601, dst_color_range="JPEG", threads=1
+    )
+    return b"".join(map(bytes, [*encoder.encode(picture), *encoder.encode(None)]))

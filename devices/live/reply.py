@@ -5,7 +5,7 @@ import time
 
 from devices.actions.base import Action
 from devices.actions.touch import BRIEF_WAIT, Press, Touch
-from devices.live.camera import VideoWatcher
+from devices.live.camera import VideoWatcher, is_turned_like
 from devices.live.history import LAG_SECONDS, Capture, Contact, is_pictured
 from devices.screen.changes import changed_slots
 from devices.screen.geometry import Box
@@ -68,6 +68,7 @@ class Reply:
         # A tree can run ahead of the video, which then shows no more than the finger's ripple.
         seen, shown = self._contact.glance, capture.glances[-1:]
         is_shown = is_resting and seen and not any(g.is_like(seen, self._box, is_pressed=True) for g in shown)
+        is_shown = is_shown and frame is not None and is_turned_like(frame, capture.screen)
         is_loading = busy_signs(capture.screen) - busy_signs(self._before.screen)
         has_settled = capture.is_still and (is_shown or elapsed > self.seconds + _LONGEST_PICTURE_MOTION)
         return (has_settled and not is_loading) or elapsed > _LONGEST_LOADING

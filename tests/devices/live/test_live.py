@@ -1,8 +1,10 @@
+import io
 import time
 from contextlib import ExitStack, closing
 
 import pytest
 import yaml
+from PIL import Image
 
 from devices.connect import connect
 from devices.demo.app import App
@@ -141,6 +143,13 @@ def test_signing_in_and_shopping_gives_clean_steps_and_no_password(hand, platfor
         {"scroll_to": add},
         {"tap": add},
     ]
+    typed = next(step for step in user.transitions if "secret" in str(step.action))
+    picture, field = Image.open(io.BytesIO(typed.picture_after)), typed.target.subject.box
+    email = typed.after.labelled("Email")[0].box
+    assert picture.size == user.frame.screen
+    assert (
+        max(picture.getpixel(field.centre)) < 90 < min(picture.getpixel((email.right - 40, email.centre.y)))
+    )
     assert user.session.secrets.values == {"PASSWORD": "hunter22"}
     assert "hunt" not in repr(user.transitions) and not user.glitches()
 
