@@ -120,7 +120,7 @@ def _text(name: str, timeout: float | None, moves: list[Move]) -> str:
         )
         variables |= move.gives
     head = {"name": one_line(name) or None, "app": app and template_for(app, {})}
-    return macro_text(head, steps, _remarks(moves[0]))
+    return macro_text(head, steps, _remarks(moves[0]) + _literal_remarks(moves))
 
 
 def _side_file(moves: list[Move]) -> SideFile:
@@ -153,6 +153,13 @@ def _templated(model: Model, variables: Mapping[str, str]) -> Model:
         return template_for(text, variables if key in _TAKES_VARIABLES else {})
 
     return model.model_validate(map_text(model.model_dump(by_alias=True, exclude_defaults=True), change))
+
+
+def _literal_remarks(moves: list[Move]) -> list[str]:
+    return [
+        f"{quoted(number)} is typed as it stands, though a screen showed it. If it can change, add a `read`."
+        for number in dict.fromkeys(number for move in moves for number in move.literals)
+    ]
 
 
 def _remarks(first: Move) -> list[str]:

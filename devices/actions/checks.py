@@ -83,12 +83,15 @@ class Read(Check):
         text = element.text if element.role == "field" else element.text or element.description or match.label
         if not text and element.role != "field":
             raise StepFailed(f"{self.target_name(match)} has no text to read.")
+        step.record_value(self.value_in(text))
+
+    def value_in(self, text: str) -> str | Decimal:
         if self.matches is not None:
             found = [part for part in re.finditer(self.matches, text) if part[0]]
             if len(found) != 1:
                 raise StepFailed(f"`matches` finds {len(found) or 'no'} parts of the text, and needs one.")
             text = next((group for group in found[0].groups() if group is not None), found[0][0])
-        step.record_value(number_in(text) if self.kind == "number" else text)
+        return number_in(text) if self.kind == "number" else text
 
     def sentence(self, target: Match | None = None) -> str:
         return f"Read {self.target_name(target)} into {self.into}"

@@ -22,6 +22,8 @@ class Move:
     expect_nothing: bool = False
     gives: Mapping[str, str] = field(default_factory=dict)
     """For a `read`: each spelling of its value that is used later, with the variable's name."""
+    literals: tuple[str, ...] = ()
+    """For a `type`: the numbers in it that a screen showed, but that no `read` gives."""
 
     @property
     def target(self) -> Match | None:

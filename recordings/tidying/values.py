@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from devices.actions.checks import Read, number_in
+from devices.actions.checks import Read
 from devices.actions.keyboard import Type
 from devices.errors import StepFailed
 from devices.screen.model import Element, Screen
@@ -18,12 +18,21 @@ from recordings.scope import GENERATED
 from recordings.templates import standing_alone
 from recordings.tidying.expectations import pattern_of
 from recordings.tidying.move import Move, added
-from recordings.tidying.pages import heading_of, in_rows, is_home_screen, is_plain_text, label_of, top_content
+from recordings.tidying.pages import (
+    heading_of,
+    in_rows,
+    is_home_screen,
+    is_plain_text,
+    label_of,
+    title_of,
+    top_content,
+)
+from recordings.tidying.parts import How, ways_to_read
+from recordings.tidying.spellings import DATA, SHORTEST, Span, span_of
 
-_SHORTEST, _SHORTEST_REFORMATTED = 3, 5
-"""In letters and digits. Anything shorter turns up by chance."""
-_DATA = re.compile(r"\d|\w@\w")
-_DIGITS = "[0-9]+"
+_FIGURES = re.compile(r"\d+(?:[ ().,/\u00a0\u202f-]{1,2}\d+)*")
+_LONG_RUN = 7
+"""So many digits in a row are not shared by chance."""
 _SHAPES = {"email": r"\S+@\S+", "phone": r"\+?[(\d][\d ().-]{5,}\d"}
 _NUMBER_NAMES = re.compile(r"\b(?:code|pin|order|reference|total)\b")
 _EMPTY_WORDS = frozenset(
@@ -37,10 +46,10 @@ class _Source:
     """The one that started from the screen which showed it."""
     element: Element
     selector: Selector
-    span: tuple[int, int]
+    span: Span
     """In the typed text."""
-    is_part: bool
-    """Whether it is a number within a longer label."""
+    how: How
+    """Empty if it is the whole label."""
 
 
 def with_reads(moves: list[Move], hints: Sequence[str]) -> list[Move]:
@@ -54,6 +63,7 @@ def with_reads(moves: list[Move], hints: Sequence[str]) -> list[Move]:
                 start, end = source.span
                 done.insert(done.index(source.move), _read(source, text[start:end], moves + done))
                 text = _blanked(text, standing_alone(re.escape(text[start:end])))
+            done[-1] = replace(move, literals=_shown_numbers(done, text, hints))
     return done
 
 
@@ -68,23 +78,29 @@ def _use_earlier_reads(moves: list[Move], text: str) -> str:
         if isinstance(read := move.action, Read) and read.into not in overwritten:
             overwritten.add(read.into)
             value = str(move.origin.value or "")
-            if span := (0, len(text)) if text == value != "" else _span_of(value, text):
+            if span := (0, len(text)) if text == value != "" else span_of(value, text):
                 spelling = text[span[0] : span[1]]
                 moves[number] = replace(move, gives={**move.gives, spelling: read.into})
                 text = _blanked(text, standing_alone(re.escape(spelling)))
     return text
 
 
-def _span_of(value: str, text: str) -> tuple[int, int] | None:
-    letters = re.findall(r"[^\W_]", value)
-    if len(letters) < _SHORTEST:
-        return None
-    found = re.search(standing_alone(re.escape(value.strip())), text)
-    if found is None and len(letters) >= _SHORTEST_REFORMATTED and _DATA.search(value):
-        loosely = r"[\s()./_\u2010-\u2015-]{0,3}".join(letters)
-        # An opening bracket belongs to the value only if the value closes it.
-        found = re.search(standing_alone(r"\+?(?:\((?=\w+\) ?\w))?" + loosely), text)
-    return found.span() if found else None
+def _shown_numbers(moves: list[Move], text: str, hints: Sequence[str]) -> tuple[str, ...]:
+    """Those in the text that look like one on a screen, and were not the user's own or typed before."""
+    own = [*hints, *(move.action.text for move in moves[:-1] if isinstance(move.action, Type))]
+    typed = [number for number in _FIGURES.findall(text) if not _is_among(number, own)]
+    labels = {_shown(element) for move in moves for element in _readable(move)} if typed else set()
+    shown = [number for label in labels for number in _FIGURES.findall(label)]
+    return tuple(number for number in typed if any(_share_digits(number, other) for other in shown))
+
+
+def _share_digits(typed: str, shown: str) -> bool:
+    ours, theirs = (re.sub(r"\D", "", number) for number in (typed, shown))
+    runs = (ours[start : start + _LONG_RUN] for start in range(len(ours) - _LONG_RUN + 1))
+    is_within = len(ours) >= SHORTEST and ours in theirs and (len(ours) > SHORTEST or ours == theirs)
+    return (
+        is_within or bool(re.fullmatch(rf"{re.escape(typed)}[.,]00", shown)) or any(r in theirs for r in runs)
+    )
 
 
 def _best_source(moves: list[Move], text: str, hints: Sequence[str]) -> _Source | None:
@@ -95,7 +111,7 @@ def _best_source(moves: list[Move], text: str, hints: Sequence[str]) -> _Source 
         is_elsewhere = source.move.origin.app_before != app
         is_direct = not source.selector.anchors
         length = source.span[1] - source.span[0]
-        return is_elsewhere, is_direct, not source.is_part, length, moves.index(source.move)
+        return is_elsewhere, is_direct, not source.how, length, moves.index(source.move)
 
     return max(_sources(moves, text, hints), key=rank, default=None)
 
@@ -105,36 +121,49 @@ def _sources(moves: list[Move], text: str, hints: Sequence[str]) -> Iterator[_So
     own_words = [*hints, *tapped]
     for move in moves:
         screen = move.before
-        for element in () if is_home_screen(move.origin.app_before) else top_content(screen):
-            shown = element.text if element.role == "field" else label_of(element)
-            span = _span_of(shown, text) if not element.password else None
-            number = None if span or element.password else _number_within(shown)
-            span = span or (_span_of(number, text) if number else None)
+        for element in _readable(move):
+            shown = _shown(element)
+            how, span = next(_readings(element, text), ({}, None))
             if span is None or _is_among(text[span[0] : span[1]], own_words):
                 continue
+            # An address within a form's own wording is an example.
+            if how and "@" in text[span[0] : span[1]] and title_of(screen) == title_of(moves[-1].before):
+                continue
             selector = _selector(screen, element)
-            if selector and (_DATA.search(shown) or _is_wording_carried(screen, element, selector, text)):
-                yield _Source(move, element, selector, span, is_part=number is not None)
+            if selector and (DATA.search(shown) or _is_wording_carried(screen, element, selector, text)):
+                yield _Source(move, element, selector, span, how)
         if isinstance(move.action, Type):
             own_words.append(move.action.text)
 
 
-def _number_within(label: str) -> str | None:
-    """Such as the code in "Your code is 482913", if reading it again would spell it the same way."""
-    if len(runs := re.findall(_DIGITS, label)) == 1 and re.search(standing_alone(runs[0]), label):
-        return str(runs[0]) if len(runs[0]) > _SHORTEST else None
-    with suppress(StepFailed):
-        number = str(number_in(label))
-        return (
-            number
-            if len(number) > _SHORTEST and re.search(standing_alone(re.escape(number)), label)
-            else None
-        )
-    return None
+def _readable(move: Move) -> list[Element]:
+    return (
+        []
+        if is_home_screen(move.origin.app_before)
+        else [e for e in top_content(move.before) if not e.password]
+    )
+
+
+def _shown(element: Element) -> str:
+    return element.text if element.role == "field" else label_of(element)
+
+
+def _readings(element: Element, text: str) -> Iterator[tuple[How, Span]]:
+    """The kinds of `read` that would give a part of the typed text, best first."""
+    if span := span_of(shown := _shown(element), text):
+        yield {}, span
+    if not (DATA.search(shown) and DATA.search(text)):
+        return
+    label = element.text or element.description
+    for how in ways_to_read(label):
+        with suppress(StepFailed):
+            read = Read.model_validate({"from": {"role": "text"}, "into": "part"} | how)
+            if span := span_of(read.value_in(label), text):
+                yield how, span
 
 
 def _is_among(value: str, texts: Sequence[str]) -> bool:
-    return any(_span_of(fold(value), fold(text)) for text in texts)
+    return any(span_of(fold(value), fold(text)) for text in texts)
 
 
 def _is_wording_carried(screen: Screen, element: Element, selector: Selector, text: str) -> bool:
@@ -152,6 +181,11 @@ def _selector(screen: Screen, element: Element) -> Selector | None:
     pattern = pattern_of(element)
     if pattern and [match.element for match in find(screen, pattern, "look")] == [element]:
         return pattern
+    opening = re.split(r"\S*[\d@]", label_of(element))[0].strip()
+    if len(opening.split()) > 2 and opening != label_of(element) and is_stable(opening):
+        sentence = Selector(contains=opening)
+        if [match.element for match in find(screen, sentence, "look")] == [element]:
+            return sentence
     if selector is None or not all(is_stable(a.text) for a in selector.anchors.values() if a.text):
         return None
     # The row below another is whichever happens to be there.
@@ -163,10 +197,7 @@ def _read(source: _Source, spelling: str, moves: list[Move]) -> Move:
     stem = _name_for(source, spelling)
     names = (stem if count == 1 else f"{stem}_{count}" for count in range(1, len(taken) + 2))
     name = next(name for name in names if name not in taken)
-    # A code keeps its leading zeros only as text.
-    is_code = re.findall(_DIGITS, label_of(source.element)) == [spelling]
-    how = {} if not source.is_part else {"matches": _DIGITS} if is_code else {"as": "number"}
-    read = Read.model_validate({"from": source.selector, "into": name} | how)
+    read = Read.model_validate({"from": source.selector, "into": name} | source.how)
     move = added(read, source.move.before, source.move.origin.app_before)
     return replace(move, origin=replace(move.origin, value=spelling), gives={spelling: name})
 
@@ -174,10 +205,20 @@ def _read(source: _Source, spelling: str, moves: list[Move]) -> Move:
 def _name_for(source: _Source, spelling: str) -> str:
     selector = source.selector
     shape = next((name for name, pattern in _SHAPES.items() if re.fullmatch(pattern, spelling)), "")
+    is_number = "as" in source.how or (bool(source.how) and spelling.isdigit())
     captions = [anchor.text or "" for anchor in selector.anchors.values()]
-    captions += _NUMBER_NAMES.findall(fold(label_of(source.element)))
-    for caption in (selector.id or "", selector.text or "", "" if source.is_part else shape, *captions):
+    named = _NUMBER_NAMES.findall(fold(label_of(source.element)))
+    # The id of a sentence does not name the part that is taken from it.
+    own = named if "matches" in source.how else []
+    for caption in (
+        *own,
+        selector.id or "",
+        selector.text or "",
+        "" if is_number else shape,
+        *captions,
+        *named,
+    ):
         words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", caption).lower())
         if 0 < len(words := [word for word in words if word not in _EMPTY_WORDS]) <= 3:
             return "_".join(words)
-    return "number" if source.is_part else "value"
+    return "number" if is_number else "value"
