@@ -80,6 +80,7 @@ class Agent:
         turns: list[Turn] = []
         steps, has_rechecked = 0, False
         while True:
+            caution.saw(screen)
             reply = self._consult(client, opening, turns, screen)
             try:
                 call, had_more = first_call(reply)
@@ -155,7 +156,10 @@ class Agent:
             nonlocal was_edited
             item = proposal.target.item if proposal.target else None
             observed, why = self._masked(move.observed), self._masked(move.why)
-            decision = self._approver(AgentProposal(proposal, item.number if item else None, observed, why))
+            if warning := caution.repeat_in(proposal):
+                proposal = replace(proposal, risk=" ".join(filter(None, (warning, proposal.risk))))
+            number = item.number if item else None
+            decision = self._approver(AgentProposal(proposal, number, observed, why, bool(warning)))
             if isinstance(decision, Action):
                 was_edited = True
                 admit(str(decision), secrets)

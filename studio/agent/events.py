@@ -13,6 +13,8 @@ class AgentProposal:
     """The target's number on `proposal.screen`."""
     observed: str
     why: str
+    may_repeat: bool = False
+    """A risky step on this page has not been seen to finish. Only a person may approve this one."""
 
 
 @dataclass(frozen=True)

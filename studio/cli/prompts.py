@@ -30,12 +30,12 @@ class Prompts:
     def approve(self, asked: AgentProposal) -> Decision:
         proposal = asked.proposal
         sentence = proposal.action.sentence(proposal.target)
-        needs_a_person = proposal.risk is not None and not self._allow_risky
+        needs_a_person = asked.may_repeat or (proposal.risk is not None and not self._allow_risky)
         # Piped answers were written before anyone saw the consequence.
         if needs_a_person and not self._on_terminal:
             raise TapdeckError(
                 f"{sentence} needs approval, and there is no terminal to ask on: {proposal.risk} "
-                "Run it in a terminal, or give `--allow-risky`."
+                f"Run it in a terminal{'' if asked.may_repeat else ', or give `--allow-risky`'}."
             )
         if self._auto and not needs_a_person:
             return "run"

@@ -228,6 +228,20 @@ def test_an_unanswered_payment_is_never_tapped_again(bench, loses_reply):
     assert bench.demo.taps_on("Pay now") == 1
 
 
+def test_a_payment_under_way_is_refused_and_then_put_to_a_person():
+    def summary(ui):
+        status = [Text("Card ending 4242")] if ui.local.get("sent") else []
+        return Page("Summary", status, footer=[Button("Pay now", lambda: ui.local.update(sent=True))])
+
+    with phone("android", [App(TILL, "Till", summary)]) as (demo, driver), Session(driver) as session:
+        demo.launch(TILL)
+        bench, replies = Bench(demo, session), [tap("Pay now")] * 3
+        bench.run(*replies, DONE, decide=lambda asked: "skip" if asked.may_repeat else "run", timeout=3)
+        assert demo.taps_on("Pay now") == 1
+    assert "nothing shows that it has finished" in bench.outcomes[1]
+    assert [asked.may_repeat for asked in bench.proposals] == [False, True]
+
+
 def test_is_told_of_a_toast_and_of_lost_characters(bench):
     bench.run(tap("Toast"), type_into("Note", "a quiet day"), DONE)
     assert "Toast: “Saved”" in bench.outcomes[0]
