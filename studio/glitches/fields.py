@@ -5,12 +5,15 @@ import unicodedata
 from collections.abc import Iterable
 
 from devices.actions.keyboard import Type
+from devices.screen.model import Element, Screen
 from devices.screen.text import fold, quoted
 from devices.session.secrets import REFERENCE
 from studio.glitches.glitch import Episode, Glitch
 
 _METHODS = {"android": "The text was set in one go.", "ios": "The text was sent key by key."}
 _ENDED_WORD = re.compile(r"[^\W\d_]+(?=\W)")
+_NUMBER = re.compile(r"[\d\s()+.,-]+")
+_FIXED_LENGTH = re.compile(r"(?<![a-z])(code|pin|otp|cvv|cvc|zip|postcode|year|month|day)(?![a-z])")
 
 
 def input_mismatch(episode: Episode) -> Glitch | None:
@@ -22,6 +25,9 @@ def input_mismatch(episode: Episode) -> Glitch | None:
     if REFERENCE.search(typed) or (step.target and step.target.subject.password):
         return None
     damage = damage_to(typed, shown)
+    field = step.target.subject if step.target else next((e for e in step.before.content if e.focused), None)
+    is_cut = _is_cut_number(typed, shown) and not _has_plain_limit(step.after or step.before, field, shown)
+    damage = "loses" if is_cut else damage
     if damage is None or (platform == "ios" and _may_be_autocorrect(fold(typed), fold(shown))):
         return None
     control = step.target.name if step.target else "field"
@@ -33,7 +39,9 @@ def input_mismatch(episode: Episode) -> Glitch | None:
         expected=f"The field reads {quoted(typed, 200)}.",
         actual=f"It reads {quoted(shown, 200)}. {_METHODS[platform]}",
         severity="high",
-        usual_cause="Late state overwrites a controlled field, or a formatter moves the cursor.",
+        usual_cause="The field has a length limit that it does not show."
+        if is_cut
+        else "Late state overwrites a controlled field, or a formatter moves the cursor.",
         evidence=episode,
     )
 
@@ -56,6 +64,25 @@ def damage_to(typed: str, shown: str) -> str | None:
     if _is_within(sent, kept) and set(sent) == set(kept):
         return "doubles"
     return "reorders" if sorted(sent) == sorted(kept) else None
+
+
+def _is_cut_number(typed: str, shown: str) -> bool:
+    """Whether it lost its last digits, and not merely decimals."""
+    whole, kept = (
+        re.sub(r"\D", "", text) for text in (re.sub(r"^([\d,]*)\.\d+$|,\d\d?$", r"\1", typed), shown)
+    )
+    return bool(_NUMBER.fullmatch(typed)) and kept not in ("", whole) and whole.startswith(kept)
+
+
+def _has_plain_limit(screen: Screen, field: Element | None, shown: str) -> bool:
+    """A box for one character, a kind of value with one length, or words or a counter that give the limit."""
+    size = sum(map(str.isdigit, shown))
+    if field is not None:
+        is_box = field.box.width < field.box.height * 2
+        if is_box or _FIXED_LENGTH.search(fold(f"{field.hint} {field.description} {field.id}")):
+            return True
+    limit = rf"\b({size} ?/ ?{size}$|{size}[ -](digit|char)|(max\w*|up to|at most)\W+{size}\b)"
+    return any(re.search(limit, fold(label)) for element in screen.content for label in element.labels)
 
 
 def _plain(text: str) -> str:

@@ -1,6 +1,9 @@
 """Controls that ignore a tap: `second-tap` and `dead-control`."""
 
+import re
+
 from devices.actions.touch import Tap
+from devices.screen.model import Screen
 from devices.screen.text import quoted
 from devices.selectors.matching import Match
 from devices.session.transition import Transition
@@ -23,6 +26,22 @@ def ignored_target(tap: Transition) -> Match | None:
         return None
     is_chosen = control.selected or target.element.selected or (control.role == "radio" and control.checked)
     return None if is_chosen or works_unseen(target) or asks_for_a_hold(target) else target
+
+
+def says_the_same_again(worked: Transition, tap: Transition) -> bool:
+    """Whether a silent tap left the message, such as an error, that this control has just brought up."""
+    if tap.answer != "silent" or tap.status != "passed" or not (worked.before and worked.after and tap.after):
+        return False
+    if not (worked.target and tap.target and worked.target.name == tap.target.name):
+        return False
+    was, brought, now = map(_wording, (worked.before, worked.after, tap.after))
+    stayed_on_page = len(was & brought) * 2 > len(was)
+    return stayed_on_page and (tap.expect is not None or bool((brought - was) & now))
+
+
+def _wording(screen: Screen) -> set[str]:
+    """Without its numbers, since a count that stops rising is a fault."""
+    return {re.sub(r"\d+", "0", label) for e in screen.content if e.role != "field" for label in e.labels}
 
 
 def second_tap(episode: Episode) -> Glitch | None:

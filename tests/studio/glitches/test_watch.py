@@ -122,6 +122,9 @@ def typing(text, shown, on=FORM):
         ("Call John now", "CallJohn now", "loses"),
         ("5550134", "555034", "loses"),
         ("5550134", "(555) 134", "loses"),
+        ("1250", "12", "loses"),
+        ("1250.50", "$125", "loses"),
+        ("4111222233334444", "4111 2222 3333", "loses"),
         ("hello", "hhello", "doubles"),
         ("hello", "hellohello", "doubles"),
         ("hello", "olleh", "reorders"),
@@ -138,12 +141,13 @@ def test_damaged_text_is_a_mismatch(text, shown, damage):
     ("text", "shown"),
     [
         ("A long title", "A long"),
-        ("123456", "1"),
+        ("12.345", "12.34"),
+        ("12,50", "12"),
         ("ab12cd34", "1234"),
         ("ab12cd34", "123"),
         ("R2 D2 unit", "R D unit"),
         ("john smith!", "johnsmith"),
-        ("4111222233334444", "4111 2222 3333"),
+        ("4111222233334444", "4111 2222 3333 4444"),
         ("1/2/2027", "01/02/2027"),
         ("5", "$0.05"),
         ("007", "7"),
@@ -156,6 +160,32 @@ def test_damaged_text_is_a_mismatch(text, shown, damage):
 )
 def test_limits_filters_and_formats_are_not(text, shown):
     assert kinds(typing(text, shown)) == []
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [field("Title", band(300), id="zip_code")],
+        [field("Title", band(300, right=100))],
+        [field("Title", band(300)), label("2/2", band(500))],
+        [field("Title", band(300)), label("Max. 2 digits", band(500))],
+    ],
+    ids=range(4),
+)
+def test_a_number_may_be_cut_by_a_plain_limit(parts):
+    assert kinds(typing("1250", "12", android(page(*parts)))) == []
+
+
+def test_the_same_error_again_is_no_dead_control():
+    wrong = screen(label("Wrong code", band(700)))
+    worked, again = tap(answer="answered", after=wrong), tap(on=wrong)
+    assert kinds(worked, again) == kinds(worked, again, again) == []
+    assert kinds(worked, replace(again, expect=Selector(text="Wrong code"))) == []
+    assert kinds(worked, replace(again, status="failed")) == ["dead-control"]
+    assert kinds(worked, tap("Next", on=wrong)) == ["dead-control"]
+    assert kinds(worked, again, tap(answer="answered", on=wrong)) == ["second-tap"]
+    one, two = (screen(label(f"{count} in the cart", band(700))) for count in (1, 2))
+    assert kinds(tap(answer="answered", on=one, after=two), tap(on=two)) == ["dead-control"]
 
 
 def test_only_a_keyboard_autocorrects_and_only_a_finished_word():
