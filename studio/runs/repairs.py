@@ -8,6 +8,7 @@ from pathlib import Path
 
 from devices.errors import InvalidInput
 from recordings.editing.file import MacroFile, unified_diff
+from recordings.editing.fingerprints import carry_fingerprints
 from recordings.macro import Macro
 from recordings.player import Repair
 from recordings.steps.base import Step
@@ -19,6 +20,7 @@ from studio.runs.run import Run
 class Offer:
     file: MacroFile
     text: str
+    repairs: Sequence[Repair]
 
     @property
     def diff(self) -> str:
@@ -29,6 +31,7 @@ class Offer:
 
     def accept(self) -> None:
         self.file.save(self.text)
+        carry_fingerprints(self.file.path, self.repairs)
 
 
 class Sources:
@@ -59,7 +62,7 @@ class Sources:
                 proven.setdefault(file, []).append(repair)
         for file, own in proven.items():
             try:
-                offers.append(Offer(self._files[file], with_repairs(self._files[file].draft, own).text))
+                offers.append(Offer(self._files[file], with_repairs(self._files[file].draft, own).text, own))
             except InvalidInput as refusal:
                 refusals.append(f"{own[0].source}: Its repairs are not offered. {refusal}")
         return offers, list(dict.fromkeys(refusals))

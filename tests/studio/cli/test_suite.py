@@ -43,7 +43,9 @@ def lab(ui):
 def start():
     with ExitStack() as stack:
         yield lambda platform="android": stack.enter_context(
-            demo_phone(platform, [App(APP, "Lab", lab, {"button": "Continue", "others": ["Load", "Pay now"]})])
+            demo_phone(
+                platform, [App(APP, "Lab", lab, {"button": "Continue", "others": ["Load", "Pay now"]})]
+            )
         )
 
 
@@ -262,6 +264,8 @@ def test_a_repair_is_said_offered_and_written_only_when_accepted(run, reworded):
     assert run("a.yaml", "--accept-repairs", "--allow", "repairs", on=[reworded]).code == 0
     assert path.read_text() == mended
     assert run("a.yaml", on=[reworded]).code == 0 and not Path("out/repairs.patch").exists()
+    reworded.state(APP)["button"] = "Continue"
+    assert run("a.yaml", on=[reworded]).code == 4
 
 
 def test_a_repair_is_not_written_over_an_edit_nor_from_a_failed_run(run, reworded):
