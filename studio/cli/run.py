@@ -43,7 +43,9 @@ def _jobs(arguments: Namespace) -> list[Job]:
     """Everything that can be checked with no phone is checked here."""
     failed = selection.failed_in(arguments.rerun_failed) if arguments.rerun_failed else None
     if not arguments.paths and failed is None:
-        raise InvalidInput("tapdeck run: give a PATH, which is a macro or a folder; see `tapdeck run --help`.")
+        raise InvalidInput(
+            "tapdeck run: give a PATH, which is a macro or a folder; see `tapdeck run --help`."
+        )
     files = macro_files(arguments.paths or failed or [])
     macros = selection.each(partial(load_macro, env=arguments.env), files)
     macros = selection.tagged(macros, arguments.tag, arguments.exclude_tag)
