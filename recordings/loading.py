@@ -86,7 +86,7 @@ class Loader:
         if "version" in keys:
             _check_version(keys["version"])
         shared = _params(keys["params"]) if "params" in keys else {}
-        for_env = _params(project.env(env)) if env is not None else {}
+        for_env = _params(project.env(env), f"The env {code(env)}") if env is not None else {}
         defaults = {name: value for name, value in macro.params.items() if value is not None}
         before, after = (self.steps(keys[key], key) if key in keys else [] for key in ("before", "after"))
         return replace(
@@ -299,9 +299,9 @@ def _tags(node: Node) -> list[str]:
     return [text_of(node, "tags")]
 
 
-def _params(node: Node) -> dict[str, str | None]:
+def _params(node: Node, what: str = "`params`") -> dict[str, str | None]:
     params: dict[str, str | None] = {}
-    for name, default in map_of(node, "`params`").items():
+    for name, default in ({} if node.value is None else map_of(node, what)).items():
         if not re.fullmatch(NAME, name):
             raise node.error(f"{code(name)} cannot name a parameter; use letters, digits and `_`.", name)
         params[name] = None if default.value is None and not default.comment else template_of(default, name)

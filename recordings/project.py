@@ -13,6 +13,8 @@ from recordings.fields import code, likely, listed, map_of, text_of
 FILE_NAME = "tapdeck.yaml"
 KEYS = ("version", "app", "timeout", "params", "env", "interruptions", "before", "after", "tests", "exclude")
 RESULTS_MARK = ".tapdeck-results"
+RESCUED = "rescued-"
+"""Starts the name of a folder, among the results, for a macro that could not be saved in its place."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def project_of(folder: Path) -> Project | None:
     """The nearest one at or above a folder, within its repository. A run's results belong to none."""
     start = Path(os.path.abspath(folder))  # noqa: PTH100 (keeps links)
     for parent in (start, *start.parents):
-        if os.path.lexists(parent / RESULTS_MARK):
+        if _is_output(parent):
             break
         if os.path.lexists(parent / FILE_NAME):
             return _read(parent)
@@ -74,7 +76,7 @@ def contents_of(folder: Path) -> tuple[list[Path], list[Path]]:
     inner = (folder / name for name in sorted(folders) if name[0] != ".")
     macros = (name for name in sorted(names) if name.lower().endswith((".yaml", ".yml")))
     return (
-        [path for path in inner if not os.path.islink(path) and not os.path.lexists(path / RESULTS_MARK)],  # noqa: PTH114 (never raises)
+        [path for path in inner if not os.path.islink(path) and not _is_output(path)],  # noqa: PTH114 (never raises)
         [folder / name for name in macros if name[0] != "." and name != FILE_NAME],
     )
 
@@ -86,6 +88,12 @@ def macros_under(top: Path) -> list[Path]:
         folders += inner
         found += files
     return sorted(found)
+
+
+def _is_output(folder: Path) -> bool:
+    """Whether a run wrote its macros. The results folder itself may be the user's, as with `--out .`."""
+    is_named = folder.name == "bugs" or folder.name.startswith(RESCUED)
+    return is_named and os.path.lexists(folder.parent / RESULTS_MARK)
 
 
 def _tests_under(top: Path) -> list[Path]:

@@ -11,6 +11,7 @@ from devices.screen.text import one_line
 from devices.session.secrets import REFERENCE
 from devices.session.session import Session
 from devices.session.transition import Transition
+from recordings.project import RESCUED
 from recordings.saving import save_recording
 from studio.agent.agent import DEFAULT_MAX_STEPS
 from studio.agent.events import AgentEvent
@@ -115,7 +116,7 @@ def _save(run: Run, path: Path, results: Results, console: Console) -> bool:
         save_recording(path, recording)
     except InvalidInput as problem:
         console.error(str(problem))
-        kept = Path(tempfile.mkdtemp(prefix="rescued-", dir=results.folder), path.name)
+        kept = Path(tempfile.mkdtemp(prefix=RESCUED, dir=results.folder), path.name)
         save_recording(kept, recording)
     so_far = "" if run.status in ("passed", "needs_review") else "the steps so far of "
     console.say(f"Saved {so_far}the macro as {kept}; replay it with `tapdeck run`.")

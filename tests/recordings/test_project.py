@@ -81,6 +81,21 @@ def test_a_repro_among_the_results_stands_alone(project):
     assert len(load_macro(project / "out/bugs/repro.yaml").all_steps) == 1
 
 
+@pytest.mark.parametrize("out", [".", "flows", "flows/deep"])
+def test_results_written_among_the_macros_hide_neither_them_nor_their_hooks(project, out):
+    (project / out / ".tapdeck-results").touch()
+    for folder in ("bugs/dead-control", "rescued-a1"):
+        (project / out / folder).mkdir(parents=True)
+        (project / out / folder / "repro.yaml").write_text("steps: [tap: Buy]")
+    files = macro_files([project])
+    assert [(file.name, len(load_macro(file).after)) for file in files] == [("buy.yaml", 1), ("sell.yaml", 1)]
+
+
+def test_an_env_may_change_nothing(project):
+    (project / "tapdeck.yaml").write_text("env:\n  local:\n  staging: {host: there}")
+    assert values(load_macro(project / "flows/buy.yaml", "local"))["host"] == "mine"
+
+
 @pytest.mark.parametrize(
     ("text", "env", "error"),
     [
