@@ -1,5 +1,6 @@
 """Swiping, and scrolling until something shows."""
 
+import time
 from contextlib import suppress
 from typing import Self
 
@@ -9,6 +10,7 @@ from devices.actions.base import Action
 from devices.actions.gestures import ends_of, risk_of_stroke
 from devices.actions.touch import BRIEF_WAIT
 from devices.errors import StepFailed
+from devices.screen.changes import changed_slots
 from devices.screen.geometry import Box, Point
 from devices.screen.model import Element, Screen
 from devices.screen.strokes import Direction, main_list, stroke, uncovered
@@ -16,12 +18,15 @@ from devices.selectors.matching import Match, find
 from devices.selectors.relations import row_of
 from devices.selectors.selector import Selector
 from devices.session.step import Absent, Step
+from devices.session.waiting import TimedOut
 
 MOST_SCROLLS = 60
 _OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 # Short and slow enough that the list, with its momentum, moves less than its own length.
 _SCROLL_SHARE, _SCROLL_SECONDS = 0.45, 0.45
 _SWIPE_SHARE, _SWIPE_SECONDS = 0.6, 0.25
+_LEAST_ROOM = 0.25
+"""The share of the screen that a list needs, to be scrolled above the keyboard."""
 
 
 class Swipe(Action):
@@ -85,16 +90,26 @@ class ScrollTo(Action):
     direction: Direction | None = Field(None, description="Where it lies; else down, then up.")
 
     def run(self, step: Step) -> None:
+        patience = step.options.timeout if step.options.optional_wait is None else step.options.optional_wait
+        deadline, selector = time.monotonic() + patience, step.revealed(self.target)
+        while not self._search_page(step, selector):
+            # The list may be yet to arrive, as after a code that the app is still checking.
+            if not _changes_within(step, selector, deadline - time.monotonic()):
+                raise _absence(step, f"Scrolled to the end, and {self.target_name(None)} is not in the list.")
+
+    def _search_page(self, step: Step, selector: Selector) -> bool:
         step.settle(until_loaded=True)
-        selector = step.revealed(self.target)
+        # Back closes Android's keyboard, but leaves the page if the keyboard has just gone by itself.
+        if step.screen.keyboard and _has_room(step.screen) and self._search_list(step, selector):
+            return True
         if step.screen.keyboard and not _shown(step.screen, selector):
             with suppress(StepFailed):
                 step.close_keyboard()
+        return self._search_list(step, selector)
+
+    def _search_list(self, step: Step, selector: Selector) -> bool:
         directions: tuple[Direction, ...] = (self.direction,) if self.direction else ("down", "up")
-        for direction in directions:
-            if self._search(step, selector, direction):
-                return
-        raise _absence(step, f"Scrolled to the end, and {self.target_name(None)} is not in the list.")
+        return any(self._search(step, selector, direction) for direction in directions)
 
     def _search(self, step: Step, selector: Selector, direction: Direction) -> bool:
         for _ in range(MOST_SCROLLS):
@@ -114,6 +129,26 @@ class ScrollTo(Action):
             area, row = uncovered(step.screen, holder.box), row_of(step.screen, element).box
             if row.bottom >= area.bottom and row.top > area.centre.y:
                 _scroll(step, "down", _SCROLL_SHARE / 2)
+
+
+def _has_room(screen: Screen) -> bool:
+    return uncovered(screen, main_list(screen) or screen.box).height >= screen.box.height * _LEAST_ROOM
+
+
+def _changes_within(step: Step, selector: Selector, seconds: float) -> bool:
+    """Whether the target or another page comes."""
+    before = step.screen
+
+    def unchanged(screen: Screen) -> str | None:
+        ticks = step.watcher.restlessness.is_ticking
+        is_same = all(map(ticks, changed_slots(before, screen))) and not _shown(screen, selector)
+        return "a change" if is_same else None
+
+    if seconds > 0:
+        with suppress(TimedOut):
+            step.until(unchanged, seconds)
+            return True
+    return False
 
 
 def _absence(step: Step, sentence: str) -> StepFailed:

@@ -61,7 +61,8 @@ def test_scroll_to_finds_a_row_in_either_direction_and_read_takes_its_value(open
 
 def test_scroll_to_says_when_the_list_has_ended(open_app):
     _, session = open_app(catalogue)
-    assert "Scrolled to the end" in session.perform(ScrollTo(target="Socks", direction="down")).error
+    step = session.perform(ScrollTo(target="Socks", direction="down"), Options(timeout=1))
+    assert "Scrolled to the end" in step.error
 
 
 @pytest.mark.parametrize("app", ["com.example.lab", "Lab"])
