@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
@@ -105,6 +106,14 @@ class Player:
         self._read: dict[str, str] = {}
         self._began = 0.0
         self._stops = 0
+        self._tidying = 0
+        self._is_stop_due = False
+
+    def stop(self) -> None:
+        """Like the session's, but a first stop lets `after` steps that have begun finish. For any thread."""
+        is_first, self._is_stop_due = not self._is_stop_due, True
+        if not (is_first and self._tidying):
+            self.session.stop()
 
     def play(self) -> Playback:
         began, mask = time.monotonic(), self.session.secrets.mask
@@ -157,9 +166,31 @@ class Player:
                 self.skip(macro.after)
             else:
                 with self._stop_lifted(ended.cause), suppress(Ended):
-                    self.play_steps(macro.after, scope, _nothing)
+                    self._tidy(macro.after, scope, _nothing)
             raise
-        self.play_steps(macro.after, scope, following)
+        self._tidy(macro.after, scope, following)
+
+    def _tidy(self, steps: Sequence[Step], scope: Scope, following: Following) -> None:
+        """The project's `after` runs even if the macro's own has failed."""
+        blocks = [list(block) for _, block in groupby(steps, lambda step: step.source)]
+        failures: list[Ended] = []
+        was_due = self._is_stop_due
+        self._tidying += 1
+        try:
+            while blocks:
+                try:
+                    self.play_steps(blocks.pop(0), scope, _nothing if blocks else following)
+                except Ended as ended:
+                    if not isinstance(ended.cause, StepFailed):
+                        self.skip([step for block in blocks for step in block])
+                        raise
+                    failures.append(ended)
+        finally:
+            self._tidying -= 1
+            if self._is_stop_due and not was_due and not self._tidying:
+                self.session.stop()
+        if failures:
+            raise failures[0]
 
     def play_steps(self, steps: Sequence[Step], scope: Scope, following: Following) -> None:
         for number, step in enumerate(steps, 1):

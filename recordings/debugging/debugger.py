@@ -99,12 +99,12 @@ class Debugger(Player):
             return
         version = next(script for script in self._versions if script.steps.get(first) is steps[0])
         home = version.homes[first]
-        known, done = version.lists[home], set[Key]()
+        known, done = version.block(home, first), set[Key]()
         if self._way:
             done.update(known[: known.index(self._way[0])] if self._way[0] in known else known)
         while True:
             # Of the steps added during a pause, those that lie behind the pause are passed over.
-            keys = self._script.lists.get(home, [])
+            keys = self._script.block(home, first)
             pending = next((n for n, key in enumerate(keys) if key in known and key not in done), len(keys))
             while pending and keys[pending - 1] not in done:
                 pending -= 1

@@ -23,6 +23,11 @@ class Script:
         self._add((None, "steps"), [*macro.before, *macro.steps], own)
         self._add((None, "after"), macro.after, own)
 
+    def block(self, home: Home, first: Key) -> list[Key]:
+        """The steps that play on from `first`. The project's `after` is apart from the macro's own."""
+        keys = self.lists.get(home, [])
+        return [key for key in keys if (key < 0) == (first < 0)] if home == (None, "after") else keys
+
     def way_to(self, key: Key) -> list[Key]:
         """The steps that hold it, outermost first, and then itself."""
         holder = self.homes[key][0]

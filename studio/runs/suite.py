@@ -4,12 +4,12 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 from devices.errors import PhoneUnreachable, StepFailed, Stopped, TapdeckError
 from devices.screen.model import Platform
 from recordings.macro import Macro
-from recordings.player import PlayedStep
+from recordings.player import PlayedStep, Player
 from studio.runs.fleet import Fleet, Lane
 from studio.runs.replay import replay
 from studio.runs.results import Results
@@ -53,6 +53,7 @@ class Suite:
         self._fleet, self._results, self._policy, self._progress = fleet, results, policy, progress
         self._changed = threading.Condition()
         self._playing = 0
+        self._players: dict[Lane, Player] = {}
         self.is_stopping = False
 
     def share_out(self) -> None:
@@ -76,7 +77,8 @@ class Suite:
     def stop(self) -> None:
         """Safe in a signal handler."""
         self.is_stopping = True
-        self._fleet.stop()
+        for lane in self._fleet.lanes:
+            self._players.get(lane, lane.session).stop()
 
     def abandon(self, cause: Exception, device: str) -> None:
         """List what never started among the results."""
@@ -115,6 +117,13 @@ class Suite:
 
     def _attempt(self, lane: Lane, turn: _Turn) -> bool:
         """Whether this phone is to try again."""
+
+        def player(*given: Any, **options: Any) -> Player:
+            made = self._players[lane] = Player(*given, **options)
+            if self.is_stopping:
+                made.stop()
+            return made
+
         turn.attempts += 1
         self._progress.began(lane.name, turn.job.macro, turn.attempts)
         run = turn.last = replay(
@@ -127,6 +136,7 @@ class Suite:
             write=False,
             device=lane.name,
             earlier=turn.last,
+            player=player,
         )
         is_due = (
             isinstance(run.cause, StepFailed | PhoneUnreachable)
