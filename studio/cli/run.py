@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 
 from devices.errors import InvalidInput, Stopped, TapdeckError
@@ -41,7 +41,7 @@ def execute(arguments: Namespace, console: Console) -> ExitCode:
 
 def _jobs(arguments: Namespace) -> list[Job]:
     """Everything that can be checked with no phone is checked here."""
-    failed = selection.failed_in(arguments.rerun_failed) if arguments.rerun_failed else None
+    failed, passed = selection.macros_in(arguments.rerun_failed) if arguments.rerun_failed else (None, [])
     if not arguments.paths and failed is None:
         raise InvalidInput(
             "tapdeck run: give a PATH, which is a macro or a folder; see `tapdeck run --help`."
@@ -51,8 +51,11 @@ def _jobs(arguments: Namespace) -> list[Job]:
     macros = selection.tagged(macros, arguments.tag, arguments.exclude_tag)
     params = dict(arguments.set)
     # A value may be meant for a macro that passed the first time, or that is in another shard.
-    if arguments.paths:
-        selection.refuse_unused(params, macros)
+    others = []
+    for file in passed if params and macros else ():
+        with suppress(InvalidInput):
+            others.append(load_macro(file, arguments.env))
+    selection.refuse_unused(params, [*macros, *others])
     if failed and not selection.among(macros, failed):
         raise InvalidInput(f"None of these macros is one that failed in {arguments.rerun_failed}.")
     if arguments.shard is not None:

@@ -56,11 +56,10 @@ def refuse_unused(params: Iterable[str], macros: Sequence[Macro]) -> None:
 
 
 def tagged(macros: list[Macro], wanted: Collection[str], unwanted: Collection[str]) -> list[Macro]:
-    chosen = [
-        macro
-        for macro in macros
-        if set(macro.tags).isdisjoint(unwanted) and not (wanted and set(macro.tags).isdisjoint(wanted))
-    ]
+    def has(macro: Macro, tags: Collection[str]) -> bool:
+        return not set(map(str.casefold, macro.tags)).isdisjoint(map(str.casefold, tags))
+
+    chosen = [macro for macro in macros if not has(macro, unwanted) and (not wanted or has(macro, wanted))]
     if macros and not chosen:
         tags = ", ".join(sorted({tag for macro in macros for tag in macro.tags})) or "none"
         raise InvalidInput(f"The tags leave no macro to run; the tags that these macros have: {tags}.")
@@ -74,13 +73,14 @@ def shard(macros: list[Macro], number: int, count: int) -> list[Macro]:
     return [macro for macro in macros if macro.path in own]
 
 
-def failed_in(result: Path) -> list[Path]:
-    """The macros that failed or could not finish, from a `result.json` or its folder."""
+def macros_in(result: Path) -> tuple[list[Path], list[Path]]:
+    """The macros that failed or could not finish, and the others, from a `result.json` or its folder."""
     path = result / "result.json" if os.path.isdir(result) else result  # noqa: PTH112 (never raises)
     try:
         with path.open("rb") as file:
             runs = json.loads(file.read(_MOST_RESULT_BYTES))["runs"]
         macros = [Path(run["macro"]) for run in runs if run["status"] in ("failed", "error")]
+        others = {Path(run["macro"]) for run in runs if run["macro"]}.difference(macros)
     except OSError as error:
         raise InvalidInput(
             f"{path} cannot be read ({error.strerror}); give `--rerun-failed` an earlier run's result.json."
@@ -90,7 +90,7 @@ def failed_in(result: Path) -> list[Path]:
     for macro in macros:
         if not os.path.isfile(macro):  # noqa: PTH113 (never raises)
             raise InvalidInput(f"{path} names {macro}, which is not here; run from the same folder as then.")
-    return macros
+    return macros, sorted(others)
 
 
 def among(macros: list[Macro], paths: Iterable[Path]) -> list[Macro]:

@@ -288,3 +288,39 @@ def test_on_a_terminal_the_phones_lines_stay_below_what_is_said(capsys, monkeypa
     console.show_status([])
     status, erase = "\x1b[?7lone\nt wo\n\x1b[?7h", "\x1b[2F\x1b[J"
     assert capsys.readouterr().err == f"{status}{erase}said\n{status}{erase}"
+
+
+def test_a_rerun_refuses_a_value_that_no_macro_takes(run, start):
+    demo = start()
+    write("a.yaml", "fail: Broken")
+    Path("b.yaml").write_text("params: {size: M}\nsteps: [press: home]")
+    assert run(".", on=[demo]).code == 1
+    refused = run("--rerun-failed", "out", "--set", "sise=L", on=[demo])
+    assert refused.code == 2 and "sise" in refused.sentence
+    assert run("--rerun-failed", "out", "--set", "size=L", on=[demo]).code == 1
+
+
+def test_a_tag_leaves_a_macro_out_in_any_case(run, start):
+    write("a.yaml")
+    Path("b.yaml").write_text("tags: [Destructive]\nsteps: [fail: It ran]")
+    assert by_macro(run(".", "--exclude-tag", "destructive", on=[start()]), "status") == {"a.yaml": "passed"}
+
+
+def test_the_projects_after_runs_although_the_macros_own_has_failed(run, start):
+    Path("tapdeck.yaml").write_text("after: [press: home]")
+    Path("a.yaml").write_text("steps: [wait: 0.01]\nafter: [fail: Broken, press: back]")
+    finished = run(".", on=[start()])
+    statuses = [step["status"] for step in by_macro(finished, "steps")["a.yaml"]]
+    assert (finished.code, statuses) == (1, ["passed", "failed", "skipped", "passed"])
+
+
+@pytest.mark.parametrize("in_sub_macro", [False, True])
+def test_a_first_ctrl_c_lets_after_steps_finish(run, start, in_sub_macro):
+    demo = start()
+    Path("a.yaml").write_text(f"app: {APP}\nsteps: [launch]\nafter: [tap: Load, wait: 1.5, press: home]")
+    write("b.yaml", "fail: It ran", "run: a.yaml" if in_sub_macro else "launch")
+    once(lambda: demo.taps_on("Load"), lambda: signal.raise_signal(signal.SIGINT))
+    finished = run("b.yaml" if in_sub_macro else ".", on=[demo])
+    statuses = [step["status"] for played in finished.json["runs"] for step in played["steps"]]
+    assert statuses == ["passed"] * 4 + ["skipped"] * in_sub_macro
+    assert (finished.code, by_macro(finished, "status")["b.yaml"]) == (1, "error")
