@@ -9,7 +9,7 @@ import platformdirs
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from devices.errors import InvalidInput
-from recordings.saving import save_macro
+from devices.files import write_whole
 from studio.model.address import normal_url
 
 VERSION = 1
@@ -71,7 +71,7 @@ def save_settings(settings: Settings) -> None:
     _settings_in(stored, path)
     unknown = {name: value for name, value in stored.items() if name not in Settings.model_fields}
     content = unknown | {"version": VERSION} | settings.model_dump(exclude_defaults=True)
-    save_macro(path, json.dumps(content, indent=2) + "\n", overwrite=True)
+    write_whole(path, f"{json.dumps(content, indent=2)}\n".encode())
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -10,13 +10,15 @@ from types import FrameType
 @contextmanager
 def stopping(stop: Callable[[], None]) -> Iterator[None]:
     """The first lets the phones stop between inputs. A second does not wait for them."""
-    asked = threading.Event()
+    asked = False
 
     def handle(number: int, frame: FrameType | None) -> None:
-        stop()
-        if asked.is_set():
+        nonlocal asked
+        # The thread that this interrupts may hold the very lock that `stop` needs.
+        threading.Thread(target=stop, name="tapdeck-stop", daemon=True).start()
+        if asked:
             raise KeyboardInterrupt
-        asked.set()
+        asked = True
 
     with _handled_by(handle):
         yield

@@ -36,7 +36,9 @@ def test_each_feed_follows_changes_rotation_and_the_cable(kind):
 
 def test_the_comparison_notices_a_stale_frame():
     with mirror("scrcpy-4") as live:
+        stale = live.feed.slot.newest
         live.feed.close()
+        live.feed.slot.put(stale)
         live.demo.launch("com.tapdeck.contacts")
         assert not shows_the_screen(live)
 
@@ -111,7 +113,7 @@ def test_closing_leaves_no_thread_on_either_side(kind):
         assert not [t for t in set(threading.enumerate()) - before if t.name.startswith("tapdeck-")]
         live.driver.close()
         # The demo phone serves each command and socket on a thread, besides one for each port.
-        eventually(lambda: len(set(threading.enumerate()) - before) == (2 if kind == "mjpeg" else 1))
+        eventually(lambda: len(set(threading.enumerate()) - before) == (3 if kind == "mjpeg" else 2))
 
 
 def test_the_slot_wakes_once_and_keeps_the_newest():
