@@ -57,7 +57,8 @@ def _shortened(search: list[Move], goal: Move | None) -> list[Move]:
     }
     wanted = _rows(goal.before, selector)
     # A label that is unique on each screen may still name another row's button further up.
-    misleads = any(not rows <= wanted for move in search if (rows := _rows(move.before, selector)))
+    passed = (row for move in search for row in _rows(move.before, selector))
+    misleads = not all(any(_is_same(row, other) for other in wanted) for row in passed)
     # If it was in view all along, the swipes were for something else, such as a refresh.
     was_in_view = swipes and _rows(search[0].before, selector) and not _only_scrolled(swipes, selector, goal)
     if len(directions) > 1 or misleads or was_in_view:
@@ -75,7 +76,13 @@ def _only_scrolled(swipes: list[Move], selector: Selector, goal: Move) -> bool:
     return is_upwards and bool(was and now) and now[0].element.box.top < was[0].element.box.top
 
 
-def _rows(screen: Screen, selector: Selector) -> set[str]:
-    """The first label in the row of each match."""
+def _rows(screen: Screen, selector: Selector) -> list[list[str]]:
+    """The labels in the row of each match."""
     rows = (screen.subtree(row_of(screen, match.element)) for match in find(screen, selector, "look"))
-    return {next(filter(None, map(label_of, row)), "") for row in rows}
+    return [list(filter(None, map(label_of, row))) for row in rows]
+
+
+def _is_same(row: list[str], other: list[str]) -> bool:
+    """By its first label, or by the rest where the list's edge has cut that off."""
+    shorter, longer = sorted((row, other), key=len)
+    return row[:1] == other[:1] or (len(shorter) > 1 and set(shorter) <= set(longer))
