@@ -36,8 +36,11 @@ class Rig:
         self._parts: tuple[Session, Results] | None = None
         self._refusal: str | None = None
         self._phone: Phone | None = None
+        """Kept to the end of its test's teardown."""
         self._told: set[str] = set()
         self._has_failed = False
+        self._verdict: BaseException | None = None
+        """The last failure for a glitch or the like, which the results already hold."""
         self._report: str | None = None
 
     @contextmanager
@@ -52,7 +55,6 @@ class Rig:
         try:
             yield phone
         finally:
-            self._phone = None
             phone._finish()
         if not self._has_failed:
             self._fail_for_concerns(phone)
@@ -62,14 +64,21 @@ class Rig:
         __tracebackhide__ = True
         try:
             yield
-        except (Exception, KeyboardInterrupt, pytest.fail.Exception) as error:
-            self._has_failed = True
-            if self._phone is not None:
-                self._phone._fail(error)
+        except KeyboardInterrupt as stop:
+            self._record(stop)
             raise
         if self._phone is not None:
             self._phone._end_stretch()
             self._fail_for_concerns(self._phone)
+
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+        """Unlike a wrapper of the setup, this also hears of the test whose setup made the rig."""
+        if call.excinfo and not (
+            call.excinfo.errisinstance(pytest.skip.Exception) or call.excinfo.value is self._verdict
+        ):
+            self._record(call.excinfo.value)
+        if call.when == "teardown":
+            self._phone = None
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
@@ -88,12 +97,18 @@ class Rig:
         if self._report is not None:
             terminalreporter.write_line(self._report)
 
+    def _record(self, error: BaseException) -> None:
+        self._has_failed = True
+        if self._phone is not None:
+            self._phone._fail(error)
+
     def _fail_for_concerns(self, phone: Phone) -> None:
         concerns = (line for result in phone.results for line in result.unallowed(self._allowed))
         if new := [line for line in dict.fromkeys(concerns) if line not in self._told]:
             self._told.update(new)
             advice = f"The results are in {phone.folder}. `--tapdeck-allow` lets such a test pass."
-            pytest.fail("\n".join([*new, advice]), pytrace=False)
+            self._verdict = pytest.fail.Exception("\n".join([*new, advice]), pytrace=False)
+            raise self._verdict
 
     def _connected(self) -> tuple[Session, Results]:
         """A phone that could not be reached is not waited for again by every test."""

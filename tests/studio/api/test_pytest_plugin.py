@@ -126,3 +126,25 @@ def test_each_worker_has_a_phone_of_its_own(project):
             assert len(runs) == sum(entry.kind == "launch" for entry in demo.inputs) > 0
     code, printed, _ = run(project, *shlex.split(block("sh", "pytest -n"))[1:], "-n3")
     assert code == 4 and "3 workers cannot share 2 phones" in printed
+
+
+def test_a_fixture_that_fails_is_no_pass_in_the_results(tmp_path):
+    (tmp_path / "test_fixtures.py").write_text(
+        "import pytest\n"
+        "@pytest.fixture\n"
+        "def before(phone): phone.see('Nowhere', timeout=0.1)\n"
+        "@pytest.fixture\n"
+        "def after(phone):\n"
+        "    yield\n"
+        "    phone.see('Nowhere', timeout=0.1)\n"
+        "def test_setup(before): pass\n"
+        "def test_teardown(after): pass\n"
+        "def test_fine(phone): phone.see('Dice')\n"
+        "def test_elsewhere(): assert False\n"
+    )
+    code, printed, _ = run(tmp_path, "--tapdeck-device=demo", "--tapdeck-out=out")
+    runs = json.loads((tmp_path / "out/result.json").read_bytes())["runs"]
+    last = {played["name"].partition("::")[2]: played["status"] for played in runs}
+    assert (code, last) == (1, {"test_setup": "failed", "test_teardown": "failed", "test_fine": "passed"}), (
+        printed
+    )
