@@ -10,7 +10,8 @@ from widgets.chat.note import Note
 from widgets.look import theme
 from widgets.look.tiles import Tile
 from widgets.main_window import MainWindow
-from widgets.top_bar import PhoneChoice
+from widgets.phone.banner import Banner
+from widgets.phone.picker import PhoneChoice
 
 MARKUP = "<b>R&D</b> <img src=x>"
 
@@ -29,7 +30,7 @@ def test_text_from_outside_stays_plain(window):
     window.chat.show_card(ProposalCard(MARKUP, MARKUP, MARKUP, MARKUP))
     window.phone.show_absence(MARKUP, MARKUP)
     window.shelf.steps.add(Tile(MARKUP, "1 s", "bug"))
-    window.top_bar.picker.show_phones([PhoneChoice("x", MARKUP, True)], "x")
+    window.top_bar.picker.show_phones([PhoneChoice("x", MARKUP, True)], "x", [])
     assert {label.textFormat() for label in window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
     tip = window.shelf.steps.strip.item(0).toolTip()
     assert QTextDocumentFragment.fromHtml(tip).toPlainText() == MARKUP
@@ -38,6 +39,8 @@ def test_text_from_outside_stays_plain(window):
 
 def test_every_control_has_a_name_and_takes_the_keyboard(window):
     window.chat.show_card(ProposalCard("Tap", "", None, "tap: x"))
+    for banner in window.findChildren(Banner):
+        banner.announce("Frozen", "", "Go live")
     kinds = (QPushButton, QLineEdit, QAbstractItemView)
     controls = [c for kind in kinds for c in window.findChildren(kind) if not isinstance(c, QHeaderView)]
     assert [control for control in controls if not control.accessibleName()] == []

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTextOption
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from widgets.look.parts import icon, plain_tip
@@ -99,9 +99,11 @@ class _TilePainter(QStyledItemDelegate):
         metrics = painter.fontMetrics()
         whole_lines = (rect.height() - metrics.height() - 4) // metrics.lineSpacing() * metrics.lineSpacing()
         painter.setPen(colour("text"))
-        painter.drawText(
-            QRect(rect.topLeft(), QSize(rect.width(), whole_lines)), Qt.TextFlag.TextWordWrap, tile.title
-        )
+        # An app's id or an e-mail address is one word, and wider than the tile.
+        (wrapping := QTextOption()).setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        painter.setClipRect(room_for_title := QRectF(rect.left(), rect.top(), rect.width(), whole_lines))
+        painter.drawText(room_for_title, tile.title, wrapping)
+        painter.setClipping(False)
         icon(tile.glyph, tile.tone).paint(painter, QRect(rect.left(), rect.bottom() - 15, 16, 16))
         _line(painter, rect.adjusted(20, 0, 4, 0), tile.detail, "muted", Qt.AlignmentFlag.AlignBottom)
 
