@@ -8,9 +8,11 @@ from pydantic import Field
 
 from devices.actions.base import Action
 from devices.actions.code_boxes import fill_boxes
+from devices.actions.pin_pad import press_keys
 from devices.actions.risk import risk_of_enter
 from devices.errors import StepFailed
 from devices.screen.changes import counterpart
+from devices.screen.keypad import keypad_of
 from devices.screen.model import Element, Screen
 from devices.screen.text import as_android_dumps, fold, quoted
 from devices.selectors.matching import Match, find
@@ -38,6 +40,9 @@ class Type(Action):
     def run(self, step: "Step") -> None:
         if self.append:
             step.settle()
+        if self.into is None and _has_only_a_keypad(step, self.text):
+            press_keys(step, self.text)
+            return
         field = _focus(step, self.into)
         if field is not None and field.password:
             step.keep_secret(self.text, field)
@@ -90,6 +95,17 @@ class HideKeyboard(Action):
         step.settle()
         if step.screen.keyboard:
             step.close_keyboard()
+
+
+def _has_only_a_keypad(step: "Step", text: str) -> bool:
+    if not text.isdecimal():
+        return False
+
+    def untaken(screen: Screen) -> str | None:
+        return None if keypad_of(screen) or step.driver.focus(screen) else "a field to have the focus"
+
+    step.until(untaken)
+    return bool(keypad_of(step.screen)) and step.focused_field() is None
 
 
 def _focus(step: "Step", named_by: Selector | None) -> Element | None:

@@ -8,6 +8,7 @@ from devices.actions.keyboard import Type
 from devices.driver import Key
 from devices.screen.changes import counterpart
 from devices.screen.geometry import Box, Point
+from devices.screen.keypad import NAMES_A_SECRET, digit_of, keypad_of
 from devices.screen.model import Element, Layer, Screen
 from devices.screen.outline import outline_of
 from devices.screen.text import as_android_dumps, fold
@@ -19,7 +20,7 @@ _ENTER = re.compile(r"enter|return|go|search|send|done|next|join|continue|key_po
 _DELETE = re.compile(r"delete|backspace|key_pos_del")
 _SPACE = re.compile(r"space|key_pos_space")
 _MODIFIER = re.compile(r".*(shift|symbol|letter|number|more).*")
-_NAMES_A_SECRET = re.compile(r"pass(word|code|phrase|wd)|(?<![a-z])(pin|pwd|cvv|cvc)(?![a-z])")
+_PAD_DELETE = re.compile(r".*(delete|backspace|erase|⌫).*")
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,19 @@ def keystroke_of(gesture: Gesture, screen: Screen | None, point: Point | None) -
     digit = item.label.partition(" ")[0] if item and item.element.is_control else ""
     is_pad = len(digit) == 1 and digit.isdigit() and any(other.password for other in screen.content)
     return Keystroke("text", digit) if is_pad and gesture.kind == "tap" else None
+
+
+def key_on_pad(gesture: Gesture, screen: Screen, point: Point | None) -> Keystroke | None:
+    """What this would be if the page's keypad took a PIN."""
+    element = screen.element_at(point) if point and gesture.kind in ("tap", "hold") else None
+    item = outline_of(screen).item_of(element) if element and keypad_of(screen) else None
+    if element is None or item is None:
+        return None
+    if digit := digit_of(screen, element):
+        return Keystroke("text", digit)
+    if _PAD_DELETE.fullmatch(fold(f"{item.label} {item.element.id}")):
+        return Keystroke("delete" if gesture.kind == "tap" else "other")
+    return None
 
 
 def _on_keyboard(element: Element, point: Point) -> Keystroke:
@@ -133,6 +147,4 @@ def _are_boxes(fields: list[Element], before: Screen, after: Screen) -> bool:
 
 def _holds_a_secret(field: Element) -> bool:
     """A password field whose eye is open passes for a plain one."""
-    return field.password or bool(
-        _NAMES_A_SECRET.search(fold(f"{field.hint} {field.description} {field.id}"))
-    )
+    return field.password or bool(NAMES_A_SECRET.search(fold(f"{field.hint} {field.description} {field.id}")))

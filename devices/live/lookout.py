@@ -13,6 +13,7 @@ from devices.screen.outline import outline_of
 from devices.session.record import Record
 
 _KEPT = 24
+_MOST_ELEMENTS, _FEWEST_TREES = 15_000, 4
 _LEAST_GAP, _LONGEST_GAP_IN_MOTION = 0.08, 0.6
 _IDLE_GAP = 2.5
 
@@ -90,7 +91,7 @@ class Lookout:
         app = self._record.app_on(look, is_current=True)
         capture = Capture(look, self._watcher.asked, glances, app, self._watcher.is_still(look))
         with self._changed:
-            self.captures = (*self.captures[1 - _KEPT :], capture)
+            self.captures = _newest((*self.captures[1 - _KEPT :], capture))
             self._changed.notify_all()
         return capture
 
@@ -100,3 +101,13 @@ class Lookout:
         if self._glance is None or self._glance.number != frame.number:
             self._glance = Glance(frame)
         return self._glance
+
+
+def _newest(captures: tuple[Capture, ...]) -> tuple[Capture, ...]:
+    """As many as memory allows. Those of a page that held still share one tree."""
+    sizes: dict[int, int] = {}
+    for index, capture in reversed(list(enumerate(captures))):
+        sizes[id(capture.screen)] = len(capture.screen.elements)
+        if len(sizes) > _FEWEST_TREES and sum(sizes.values()) > _MOST_ELEMENTS:
+            return captures[index + 1 :]
+    return captures

@@ -14,12 +14,14 @@ from devices.errors import TapdeckError
 from devices.live.camera import VideoWatcher, is_turned_like
 from devices.live.glance import Glance
 from devices.live.history import Capture, Contact, witness
-from devices.live.keystrokes import Keystroke, Typing, keystroke_of
+from devices.live.keystrokes import Keystroke, Typing, key_on_pad, keystroke_of
 from devices.live.lookout import Lookout
 from devices.live.phrasing import NEEDS_A_LOOK, action_of, wheel_direction
+from devices.live.pin_entry import PinEntry
 from devices.live.reply import Reply, is_fair
 from devices.screen.changes import changed_slots
 from devices.screen.geometry import Box
+from devices.screen.keypad import keypad_of, pin_pad_of
 from devices.screen.model import Screen
 from devices.selectors.matching import Match, find
 from devices.session.picture import Picture
@@ -93,8 +95,10 @@ class Narrator:
     def advance(self, is_final: bool = False) -> None:
         """After each look. With `is_final`, every step ends on what is known by now."""
         while self._acts and (is_final or self._is_ripe(self._acts[0])):
+            self._reconsider()
             self._take(self._acts[0])
             self._acts.popleft()
+        self._reconsider()
         if self._open and not self._acts and (is_final or self._is_over(self._open)):
             self._close(self._open, None)
             self._watcher.restlessness.step_ended()
@@ -121,9 +125,12 @@ class Narrator:
         nearest = next((c for c in reversed(captures) if c.answered <= contact.took_effect), captures[0])
         proven = witness(captures, contact) if contact.point else nearest
         before = proven or nearest
-        stroke = self._keystroke(act, [before] if proven else [nearest, captures[-1]])
+        possible = [before] if proven else [nearest, captures[-1]]
+        if self._take_pin_key(act, possible):
+            return
+        stroke = self._keystroke(act, possible)
         if stroke is not None and stroke.kind != "enter":
-            if step is None or not isinstance(step.work, Typing):
+            if step is None or type(step.work) is not Typing:
                 self._close(step, act)
                 step = self._open = _Open(act, act, before, Typing(before.screen, act.focus))
             assert isinstance(step.work, Typing)
@@ -139,6 +146,36 @@ class Narrator:
             reply = self._begin(act, action, before, _target(action, screen))
             if step and isinstance(step.work, Reply) and step.work.toast_read > contact.took_effect:
                 reply.share_toast(step.work)
+
+    def _take_pin_key(self, act: Act, captures: list[Capture]) -> bool:
+        """Whether it may have been a key of a PIN pad that has no password field."""
+        step, point = self._open, act.contact.point
+        entry = step.work if step and isinstance(step.work, PinEntry) else None
+        for capture in captures:
+            screen = capture.screen
+            stroke = key_on_pad(act.gesture, screen, point and act.contact.on(screen))
+            if stroke is None or _has_password(screen) or not (entry or pin_pad_of(screen)):
+                continue
+            if step is None or entry is None or not entry.goes_on(screen):
+                self._close(step, act)
+                entry = PinEntry(screen, None)
+                step = self._open = _Open(act, act, capture, entry)
+            entry.see(screen)
+            entry.add(stroke if len(captures) == 1 else Keystroke("other"))
+            step.last = act
+            return True
+        return False
+
+    def _reconsider(self) -> None:
+        """Some pads give themselves away only with the dot of their first digit."""
+        step, captures = self._open, self._lookout.captures
+        if not (step and captures and isinstance(step.work, Reply) and step.first.contact.point):
+            return
+        screen = step.before.screen
+        stroke = key_on_pad(step.first.gesture, screen, step.first.contact.on(screen))
+        if stroke and stroke.text and pin_pad_of(captures[-1].screen):
+            (entry := PinEntry(screen, None)).add(stroke)
+            self._open = _Open(step.first, step.last, step.before, entry)
 
     def _keystroke(self, act: Act, captures: list[Capture]) -> Keystroke | None:
         """If the keyboard may have been there, it was a key: as a tap it could give a password away."""
@@ -214,13 +251,16 @@ class Narrator:
         contact, screens = step.first.contact, (step.before.screen, after.screen)
         was, now = map(self._secrets.mask_screen, screens)
         target, frame = _target(action, was), frame if frame and is_turned_like(frame, now) else None
-        risk = action.risk(was, target)
+        risk, is_pin = action.risk(was, target), isinstance(step.work, PinEntry)
         return Transition(
             action=action,
             status="passed",
             before=was,
             after=now,
-            pictures=(self._picture(contact.seen, screens, None), self._picture(frame, screens, toast)),
+            pictures=(
+                self._picture(contact.seen, screens, None, is_pin),
+                self._picture(frame, screens, toast, is_pin),
+            ),
             target=target,
             point=contact.on(was) if contact.point and target and step.action else None,
             risk=risk and self._secrets.mask(risk),
@@ -230,7 +270,9 @@ class Narrator:
             seconds=max(0, max(after.answered, step.last.sent) - contact.began),
         )
 
-    def _picture(self, frame: Frame | None, screens: tuple[Screen, ...], toast: str | None) -> Picture:
+    def _picture(
+        self, frame: Frame | None, screens: tuple[Screen, ...], toast: str | None, is_pin: bool
+    ) -> Picture:
         """The video may be a little off either tree, so what is secret on one is hidden for both."""
 
         def mask(picture: bytes | None) -> bytes | None:
@@ -242,7 +284,12 @@ class Narrator:
         hidden = [e.box for screen in screens[-1:] for e in screen.content if e.password and e.text]
         hidden += [box for screen in screens if hidden and (box := screen.keyboard)]
         hidden += [e.box for e in screens[0].content if e.password and e.text]
+        hidden += [key.box for screen in screens if is_pin for key in keypad_of(screen).values()]
         return Picture(self._watcher.shot_of(frame, tuple(dict.fromkeys(hidden))), mask)
+
+
+def _has_password(screen: Screen) -> bool:
+    return any(element.password for element in screen.content)
 
 
 def _target(action: Action, screen: Screen) -> Match | None:

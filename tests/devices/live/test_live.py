@@ -1,15 +1,18 @@
 import io
 import time
 from contextlib import ExitStack, closing
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 import yaml
 from PIL import Image
 
+from devices.actions.keyboard import Type
 from devices.connect import connect
 from devices.demo.app import App
 from devices.demo.views import Button, Field, Page, Row, Text
-from devices.live import reply
+from devices.live import lookout, reply
 from devices.live.live import Live
 from devices.screen.geometry import Point
 from devices.selectors.matching import find
@@ -26,7 +29,7 @@ class Hand:
     """Works a demo phone through `Live`, aiming by the video as a person does."""
 
     def __init__(self, stack, platform, app):
-        self.demo = demo = stack.enter_context(demo_phone(platform, [pad_app(), _bank()]))
+        self.demo = demo = stack.enter_context(demo_phone(platform, [pad_app(), _bank(), *_keypads()]))
         demo.launch(app)
         driver = driver_for(demo) if platform == "android" else connect(demo.url_with_video)
         self.session, self.transitions, self.errors = stack.enter_context(Session(driver)), [], []
@@ -109,6 +112,32 @@ def _bank():
     return App("com.example.bank", "Bank", page)
 
 
+def _keypads():
+    """None has a field: one speaks of a passcode, one only shows dots, and one is a calculator."""
+
+    def app(name, title, show):
+        def page(ui):
+            def enter(digit):
+                ui.fields["keys"] += digit
+
+            def erase():
+                ui.fields["keys"] = ui.fields["keys"][:-1]
+
+            keys = ui.fields.setdefault("keys", "")
+            if keys == "7294" and name != "sums":
+                return Page("Accounts", [Text("Savings")])
+            rows = [Row([Button(d, partial(enter, d)) for d in row]) for row in ("123", "456", "789", "0")]
+            return Page(title, [Text(show(keys) or "Ready"), *rows, Button("Delete", erase)])
+
+        return App(f"com.example.{name}", title, page)
+
+    return [
+        app("words", "Enter your passcode", lambda keys: f"{len(keys)} of 4 entered"),
+        app("dots", "Welcome back", lambda keys: "●" * len(keys)),
+        app("sums", "Sums", lambda keys: keys and f"= {keys}"),
+    ]
+
+
 @pytest.fixture
 def hand():
     with ExitStack() as stack:
@@ -162,6 +191,37 @@ def test_taps_on_an_apps_own_pin_pad_are_a_secret(hand):
     eventually(lambda: user.demo.taps_on("2"))
     user.touch(unlock)
     assert user.steps()[0] == 'type: {into: PIN, text: "${secret.PIN}"}' and len(user.transitions) == 2
+
+
+@pytest.mark.parametrize(("app", "platform"), [("words", "android"), ("dots", "android"), ("dots", "ios")])
+def test_a_pin_pad_with_no_field_gives_a_secret_that_replays(hand, app, platform):
+    user = hand(f"com.example.{app}", platform)
+    for key in ("7", "2", "5", "Delete", "9", "4"):
+        user.tap(key)
+    user.settled()
+    assert user.steps() == ['type: "${secret.PIN}"'] and user.session.secrets.values == {"PIN": "7294"}
+    assert user.macro()[1]["type"] == "${secret.PIN}" and "7294" not in repr(user.transitions)
+    other = hand(f"com.example.{app}", platform)
+    other.session.perform(Type(text="7294"))
+    assert other.session.sees(Selector(text="Savings"), 5)
+    assert [input.label for input in other.demo.inputs if input.kind == "tap"] == list("7294")
+
+
+def test_a_calculators_keys_stay_taps(hand):
+    user = hand("com.example.sums")
+    for key in "72":
+        user.tap(key)
+    user.settled()
+    assert [step.action.verb for step in user.transitions] == ["tap"] * 2 and not user.session.secrets.values
+
+
+@pytest.mark.parametrize(
+    ("size", "trees", "kept"), [(100, 24, 24), (5000, 24, 4), (5000, 1, 24), (1000, 24, 15)]
+)
+def test_large_trees_are_not_hoarded(size, trees, kept):
+    screens = [SimpleNamespace(elements=range(size)) for _ in range(trees)]
+    captures = tuple(SimpleNamespace(screen=screens[n % trees], number=n) for n in range(24))
+    assert lookout._newest(captures) == captures[-kept:]
 
 
 def test_a_quick_second_tap_across_a_transition_is_never_given_a_wrong_target(hand):

@@ -1,0 +1,46 @@
+"""An app's own pad of digit keys, and whether it is asking for a PIN."""
+
+import re
+
+from devices.screen.model import Element, Screen
+from devices.screen.outline import outline_of
+from devices.screen.text import fold
+
+NAMES_A_SECRET = re.compile(
+    r"pass(word|code|phrase|wd|wort)|(?<![a-z])(m?pin|pincode|pwd|cvv|cvc)(?![a-z])"
+    r"|(access|security|unlock) code|geheimzahl|code secret"
+    r"|contraseña|senha|пин|парол|密码|密碼|暗証|パスコード|비밀번호"
+)
+_DOTS = re.compile(r"[•●○◯◦⬤∙*\s]+")
+_KEY = re.compile(r"(\d)(?:[\s,·]+[a-z+ ]{1,7})?")
+"""A phone's keys carry letters too."""
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def digit_of(screen: Screen, element: Element) -> str | None:
+    """What the key that this element is part of enters."""
+    item = outline_of(screen).item_of(element)
+    key = _KEY.fullmatch(fold(item.label)) if item and item.role != "field" else None
+    return key[1] if key else None
+
+
+def keypad_of(screen: Screen) -> dict[str, Element]:
+    """The keys by their digit, if all ten are there."""
+    keys = [(digit, e) for e in screen.content if e.labels and (digit := digit_of(screen, e))]
+    # What has been entered may show as digits too, and it stands above the keys.
+    pad = dict(sorted(keys, key=lambda key: key[1].box.top))
+    return pad if len(pad) == 10 else {}
+
+
+def pin_pad_of(screen: Screen) -> dict[str, Element]:
+    """The keypad, if its page speaks of a PIN or shows dots. A calculator's or a dialler's does neither."""
+    return keypad_of(screen) if any(map(_suggests_a_pin, screen.content)) else {}
+
+
+def _suggests_a_pin(element: Element) -> bool:
+    # A lone star is a dialler's key, or a calculator's.
+    if element.password or any(_DOTS.fullmatch(label) and label.strip(" *") for label in element.labels):
+        return True
+    if any(label.count("*") > 1 and _DOTS.fullmatch(label) for label in element.labels):
+        return True
+    return bool(NAMES_A_SECRET.search(fold(" ".join((*element.labels, _WORD_START.sub(" ", element.id))))))
