@@ -20,6 +20,8 @@ from studio.window.files import picture_to_save
 from studio.window.work import BUSY, NO_PHONE, Turn
 from widgets.file_drop import FileDrop
 
+_FROZEN = "This picture is frozen. Go live, then drop the app again."
+
 
 class Controls:
     def __init__(self, desk: Desk, is_paused: Callable[[], bool]) -> None:
@@ -77,7 +79,7 @@ class Controls:
             phone.live.control.stop()
 
     def _drop(self, paths: list[Path]) -> None:
-        if refusal := self._desk.work.refusal("step"):
+        if refusal := _FROZEN if self._pane.is_frozen else self._desk.work.refusal("step"):
             self._pane.flash(refusal)
             return
         for path in paths:

@@ -93,12 +93,26 @@ def test_a_dropped_app_is_installed_and_another_file_is_refused(start, tmp_path)
     with zipfile.ZipFile(apk := tmp_path / "app.apk", "w") as archive:
         archive.writestr("AndroidManifest.xml", "")
     (notes := tmp_path / "notes.apk").write_text("no app")
-    for path in (notes, apk):
+
+    def drop(path):
         (data := QMimeData()).setUrls([QUrl.fromLocalFile(path)])
-        held = (QPointF(user.mirror.rect().center()), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton)
+        held = (
+            QPointF(user.mirror.rect().center()),
+            Qt.DropAction.CopyAction,
+            data,
+            Qt.MouseButton.LeftButton,
+        )
         for kind in (QDragEnterEvent, QDropEvent):
             QApplication.sendEvent(user.mirror, kind(*held, Qt.KeyboardModifier.NoModifier))
         user.finished()
+
+    user.click(user.window.inspector.freeze_button)
+    user.until(lambda: user.window.phone.is_frozen)
+    drop(apk)
+    assert user.window.phone.is_frozen and user.demo.inputs == []
+    user.click(user.window.frozen.button)
+    drop(notes)
+    drop(apk)
     assert [input.kind for input in user.demo.inputs] == ["install"]
     assert "Installed app.apk" in user.chat.text and "Installed notes" not in user.chat.text
 
