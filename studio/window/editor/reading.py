@@ -15,10 +15,18 @@ from recordings.steps.action import ActionStep
 from widgets.editor.steps import StepRow
 
 _GLYPHS = {
-    "text-aa": ("type", "erase"),
+    "text-aa": ("type", "type_random", "erase"),
+    "keyboard": ("hide_keyboard",),
     "hand-pointing": ("tap", "double_tap", "long_press", "press", "set"),
     "arrows-down-up": ("swipe", "scroll_to", "drag", "pinch"),
-    "eye": ("see", "not_see", "read", "assert", "looks_like", "screenshot"),
+    "eye": ("see", "not_see", "read", "assert", "looks_like", "device_is"),
+    "camera": ("screenshot",),
+    "image": ("add_media",),
+    "map-pin": ("travel",),
+    "shield-check": ("set_permissions",),
+    "sliders-horizontal": ("device",),
+    "power": ("stop", "kill"),
+    "x-circle": ("fail",),
     "rocket-launch": ("launch", "open_url"),
     "git-branch": ("if",),
     "repeat": ("repeat", "retry"),
