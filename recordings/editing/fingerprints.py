@@ -10,8 +10,13 @@ from recordings.side_file import read_side_file, side_path
 
 
 def carry_fingerprints(macro: Path, repairs: Iterable[Repair]) -> None:
+    if text := with_carried(macro, repairs):
+        write_whole(side_path(macro), text.encode())
+
+
+def with_carried(macro: Path, repairs: Iterable[Repair]) -> str | None:
     """A new selector names the same element, so it too can be repaired. Other steps may keep the old."""
     side = read_side_file(macro)
     carried = {str(r.new): side.targets[str(r.old)] for r in repairs if str(r.old) in side.targets}
-    if carried.keys() - side.targets.keys():
-        write_whole(side_path(macro), replace(side, targets=carried | side.targets).text().encode())
+    is_new = carried.keys() - side.targets.keys()
+    return replace(side, targets=carried | side.targets).text() if is_new else None

@@ -107,6 +107,7 @@ def _offer_repairs(sources: Sources, results: Results, accept: bool, console: Co
     """False if one that was to be accepted could not be written."""
     offers, refusals = sources.offers(results.runs)
     results.patch = console.mask("".join(offer.diff for offer in offers))
+    results.side_patch = console.mask("".join(offer.side_diff for offer in offers))
     for refusal in refusals:
         console.say(("warn", refusal))
     is_accepted = True

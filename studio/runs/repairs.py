@@ -8,9 +8,10 @@ from pathlib import Path
 
 from devices.errors import InvalidInput
 from recordings.editing.file import MacroFile, unified_diff
-from recordings.editing.fingerprints import carry_fingerprints
+from recordings.editing.fingerprints import carry_fingerprints, with_carried
 from recordings.macro import Macro
 from recordings.player import Repair
+from recordings.side_file import side_path
 from recordings.steps.base import Step
 from recordings.steps.run import Run as RunStep
 from studio.runs.run import Run
@@ -24,10 +25,13 @@ class Offer:
 
     @property
     def diff(self) -> str:
-        name = self.file.path.resolve()
-        with suppress(ValueError):
-            name = name.relative_to(Path.cwd())
-        return unified_diff(self.file.draft.text, self.text, name.as_posix())
+        return _diff(self.file.path, self.file.draft.text, self.text)
+
+    @property
+    def side_diff(self) -> str:
+        """Keeps the new selectors repairable where the patch is applied."""
+        side, text = side_path(self.file.path), with_carried(self.file.path, self.repairs)
+        return _diff(side, side.read_text(encoding="utf-8-sig"), text) if text else ""
 
     def accept(self) -> None:
         self.file.save(self.text)
@@ -66,6 +70,13 @@ class Sources:
             except InvalidInput as refusal:
                 refusals.append(f"{own[0].source}: Its repairs are not offered. {refusal}")
         return offers, list(dict.fromkeys(refusals))
+
+
+def _diff(path: Path, old: str, new: str) -> str:
+    name = path.resolve()
+    with suppress(ValueError):
+        name = name.relative_to(Path.cwd())
+    return unified_diff(old, new, name.as_posix())
 
 
 def _steps_that_passed(runs: Sequence[Run]) -> set[tuple[str, int | None, str]]:

@@ -33,6 +33,8 @@ class Results:
         self.patch_path = self.folder / PATCH
         self.patch = ""
         """The repairs on offer, as a masked diff."""
+        self.side_patch = ""
+        """What they change in the side files, which is not for reading."""
         self.allowed = frozenset(allow)
         self.lost_phones: dict[str, str] = {}
         self._shelf = BugShelf(self._files)
@@ -136,7 +138,7 @@ class Results:
             self._files.write("junit.xml", junit_xml(record))
             self._files.write("report.html", results_html(record))
             if self.patch:
-                self._files.write(PATCH, self.patch)
+                self._files.write(PATCH, self.patch + self.side_patch)
             self._shelf.rewrite()
         if failures := self._failures[:]:
             self._failures.clear()

@@ -268,6 +268,18 @@ def test_a_repair_is_said_offered_and_written_only_when_accepted(run, reworded):
     assert run("a.yaml", on=[reworded]).code == 4
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="It applies the patch with git.")
+def test_the_patch_does_all_that_accepting_does(run, reworded):
+    files = {path: path.read_bytes() for path in Path().glob("*.*") if path.is_file()}
+    run(".", "--accept-repairs", on=[reworded])
+    accepted = {path: path.read_text("utf-8") for path in files}
+    for path, data in files.items():
+        path.write_bytes(data)
+    subprocess.run(["git", "apply", "-p0", "--ignore-whitespace", "out/repairs.patch"], check=True)
+    assert {path: path.read_text("utf-8") for path in files} == accepted
+    assert sum(path.read_bytes() != data for path, data in files.items()) == 2
+
+
 def test_a_repair_is_not_written_over_an_edit_nor_from_a_failed_run(run, reworded):
     path = Path("a.yaml")
     edited = path.read_text() + "  - {see: Never, timeout: 0.1}\n"
