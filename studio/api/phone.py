@@ -93,6 +93,8 @@ class Phone(Actions):
     def sees(self, target: Target | None = None, *, wait: float = 0, **where: Unpack[Where]) -> bool:
         """Whether it is on the screen once that has settled and loaded, or appears within `wait` seconds."""
         __tracebackhide__ = True
+        if not (isinstance(wait, int | float) and 0 <= wait <= LONGEST_TIMEOUT):
+            raise InvalidInput(f"`wait` must be a number of seconds, from 0 to {LONGEST_TIMEOUT}.")
         return self._open_session().sees(selector_of(target, where, self._session.secrets), wait)
 
     def screen(self) -> Screen:
@@ -151,7 +153,8 @@ class Phone(Actions):
         if self._by_hand is None and self._runs and self._runs[-1].cause is not None:
             return
         is_cut = isinstance(error, Unreachable | InvalidInput | KeyboardInterrupt)
-        self._stretch().finish("error" if is_cut else "failed", str(error) or repr(error), error)
+        sentence = "" if isinstance(error, SystemExit) else str(error)
+        self._stretch().finish("error" if is_cut else "failed", sentence or repr(error), error)
         self._by_hand = None
 
     def _open_session(self) -> Session:
@@ -187,14 +190,15 @@ def connect(
     strict: Never tap a second time, and repair nothing.
     env: The env of `tapdeck.yaml` that macros take their parameters from.
     """
-    if not 0 < timeout <= LONGEST_TIMEOUT:
+    if not (isinstance(timeout, int | float) and 0 < timeout <= LONGEST_TIMEOUT):
         raise InvalidInput(f"`timeout` must be over 0 and at most {LONGEST_TIMEOUT} seconds.")
     with Session(drivers.connect(device)) as session, Results(Path(out) if out else None) as results:
         phone = Phone(session, results, "Steps from Python", timeout=timeout, strict=strict, env=env)
         try:
             yield phone
-        except (Exception, KeyboardInterrupt) as error:
-            phone._fail(error)
+        except BaseException as error:
+            if not isinstance(error, SystemExit) or error.code:
+                phone._fail(error)
             raise
         finally:
             phone._finish()

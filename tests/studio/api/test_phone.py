@@ -140,3 +140,14 @@ def test_a_glitch_is_reported_and_strict_taps_once(demo):
         phone.launch("com.a.flaw")
         phone.tap("Go", expect="All done", timeout=1.5)
     assert demo.taps_on("Go") == 3
+
+
+@pytest.mark.parametrize(("code", "status"), [(0, "passed"), (1, "failed")])
+def test_a_script_that_exits_with_a_failure_has_not_passed(tmp_path, code, status):
+    with pytest.raises(SystemExit), tapdeck.connect("demo-ios", out=tmp_path / "out") as phone:
+        phone.see("Dice")
+        for wait in (float("nan"), -1, "3"):
+            with pytest.raises(tapdeck.InvalidInput, match="`wait` must be"):
+                phone.sees("Dice", wait=wait)
+        sys.exit(code)
+    assert json.loads((tmp_path / "out/result.json").read_bytes())["status"] == status
