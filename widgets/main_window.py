@@ -46,7 +46,7 @@ class MainWindow(QWidget):
         self.setLayout(layout)
         self.resize(1280, 720)
         self.top_bar.stop_button.clicked.connect(self.stop_wanted)
-        self.shelf.turned.connect(self.fit_shelf)
+        self.shelf.turned.connect(self._follow_tab)
         self._upright_columns: list[int] = []
         self.phone.mirror.turned.connect(self._fit_phone)
         self._bind_keys()
@@ -69,6 +69,12 @@ class MainWindow(QWidget):
         if self.shelf.page is self.shelf.macros:
             self.shelf.turn_to(self.shelf.steps)
         self.inspector.show_checks(with_checks)
+
+    def _follow_tab(self) -> None:
+        # Delete and Enter, meant for the editor, would otherwise go to the phone.
+        if self.shelf.page is self.shelf.macros and not self.shelf.isAncestorOf(self.focusWidget()):
+            self.shelf.tabs.setFocus()
+        self.fit_shelf()
 
     def _fit_phone(self, is_wide: bool) -> None:
         """A phone on its side takes what width the other panes can spare, and gives it back."""

@@ -1,12 +1,13 @@
 from dataclasses import asdict
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QTextDocumentFragment
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QImage, QTextDocumentFragment
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLabel, QLineEdit, QPushButton
 
 from widgets.chat.card import ProposalCard
 from widgets.chat.note import Note
+from widgets.editor.banner import Message
 from widgets.look import theme
 from widgets.look.tiles import Tile
 from widgets.main_window import MainWindow
@@ -81,3 +82,23 @@ def test_text_has_the_contrast_that_wcag_asks_for(colours):
     for pair in [*pairs, ("on_accent", "accent_fill"), ("warning", "warning_soft"), ("muted", "window")]:
         darker, lighter = sorted(map(luminance, pair))
         assert lighter / darker >= 4.5, pair
+
+
+def test_the_editor_gives_all_its_room_back(window, qapp):
+    shelf, height = window.shelf, window.shelf.height()
+    shelf.turn_to(shelf.macros)
+    shelf.macros.set_filled(True)
+    shelf.macros.run_banner.say(Message("check", "good", "It passed"))
+    qapp.processEvents()
+    shelf.turn_to(shelf.steps)
+    qapp.processEvents()
+    assert shelf.height() == height
+
+
+def test_keys_meant_for_the_editor_do_not_go_to_the_phone(window):
+    window.phone.show_picture(QImage(10, 20, QImage.Format.Format_RGB32), QSize(10, 20))
+    for holder in (window.phone.mirror, window.chat.input):
+        window.shelf.turn_to(window.shelf.steps)
+        holder.setFocus()
+        window.shelf.turn_to(window.shelf.macros)
+        assert window.shelf.isAncestorOf(window.focusWidget())

@@ -1,7 +1,7 @@
 """The tabs, each with its own buttons at the end of the tab bar."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar
 
 from widgets.look.parts import STRETCH, Label, column, row
 from widgets.shelf.bugs import BugsPage
@@ -51,4 +51,9 @@ class Shelf(QFrame):
         self._stack.setCurrentIndex(place)
         for page in self.pages:
             page.tools.setVisible(page is self.page)
+            # A stack is otherwise as tall as its tallest page, shown or not.
+            height = QSizePolicy.Policy.Preferred if page is self.page else QSizePolicy.Policy.Ignored
+            page.setSizePolicy(QSizePolicy.Policy.Preferred, height)
+        self._stack.updateGeometry()
+        self.updateGeometry()
         self.turned.emit()
