@@ -95,6 +95,7 @@ class Player:
     ) -> None:
         self.session = session
         self.risky_sent = 0
+        self._handled_before = session.risky_handlings
         self.flaky: list[str] = []
         self._macro = macro
         self._strict = strict
@@ -108,6 +109,11 @@ class Player:
         self._stops = 0
         self._tidying = 0
         self._is_stop_due = False
+
+    @property
+    def risks_taken(self) -> int:
+        """By steps, and by the interruptions that were handled for them."""
+        return self.risky_sent + self.session.risky_handlings - self._handled_before
 
     def stop(self) -> None:
         """Like the session's, but a first stop lets `after` steps that have begun finish. For any thread."""
@@ -136,7 +142,7 @@ class Player:
             {name: mask(value) for name, value in (supplies.generated | self._read).items()},
             cause,
             tuple(map(mask, self.flaky)),
-            self.risky_sent > 0,
+            self.risks_taken > 0,
         )
 
     def prepare(self, macro: Macro) -> None:

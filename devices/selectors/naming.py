@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from devices.screen.model import Element, Layer, Screen
 from devices.screen.outline import Item, outline_of
@@ -23,6 +24,9 @@ _WORD = re.compile(r"[^\W_]")
 _TITLE = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7af]")
 
 Terms = dict[str, Any]
+Found = tuple[int, dict[Element, int]]
+"""How many matches a selector has, and the place of each among them."""
+_FOUND: WeakKeyDictionary[Screen, dict[str, Found]] = WeakKeyDictionary()
 
 
 def is_stable(label: str) -> bool:
@@ -138,7 +142,7 @@ def _landmarks(screen: Screen, element: Element, rows_only: bool) -> Iterator[tu
                 if other.visible and other.role != "field" and not element.contains(other)
                 if (label := one_line(other.text or other.description))
                 if is_stable(label) == lasting and len(label) <= _LONGEST_LABEL
-                if len(screen.labelled(label)) <= 2 and len(find(screen, Selector(text=label), "look")) == 1
+                if len(screen.labelled(label)) <= 2 and _found(screen, {"text": label}, "look")[0] == 1
             ),
             _MOST_ANCHORS,
         )
@@ -169,28 +173,25 @@ def _first_unique(
     screen: Screen, element: Element, purpose: Purpose, candidates: Iterator[Terms]
 ) -> Selector | None:
     for terms in candidates:
-        if _surely_shared(screen, terms):
-            continue
-        selector = Selector.model_validate(terms)
-        matches = find(screen, selector, purpose)
-        if len(matches) == 1 and element in (matches[0].element, matches[0].control):
-            return selector
+        count, places = _found(screen, terms, purpose)
+        if count == 1 and element in places:
+            return Selector.model_validate(terms)
     return None
 
 
-def _surely_shared(screen: Screen, terms: Terms) -> bool:
-    """Spares a long list from ranking every row's "Add" once for each row."""
-    if not terms.keys() <= {"text", "id", "role"} or terms.keys() == {"role"}:
-        return False
-    shares = [len(screen.labelled(terms["text"]))] if "text" in terms else []
-    shares += [len(screen.with_id(terms["id"]))] if "id" in terms else []
-    return min(shares) > 16
+def _found(screen: Screen, terms: Terms, purpose: Purpose) -> Found:
+    """Remembered, since every row of a long list tries the same "Add"."""
+    known, key = _FOUND.setdefault(screen, {}), f"{purpose} {terms}"
+    if key not in known:
+        matches = find(screen, Selector.model_validate(terms), purpose)
+        places = {e: n for n, match in enumerate(matches) for e in (match.control, match.element) if e}
+        known[key] = len(matches), places
+    return known[key]
 
 
 def _by_order(screen: Screen, element: Element, purpose: Purpose, names: list[Terms]) -> Selector:
     for terms in names:
-        for index, match in enumerate(find(screen, Selector.model_validate(terms), purpose)):
-            if element in (match.element, match.control):
-                return Selector.model_validate(terms | {"index": index})
+        if (index := _found(screen, terms, purpose)[1].get(element)) is not None:
+            return Selector.model_validate(terms | {"index": index})
     x, y = element.box.centre
     return Selector(point=f"{100 * x / screen.box.width:.1f}%, {100 * y / screen.box.height:.1f}%")

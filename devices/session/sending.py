@@ -68,6 +68,10 @@ class Sending(Waiting):
         self.watcher.clear_toast()
         if not (self.aimed and self._outruns_picture(frame)):
             self.watcher.finish_pictures()
+        if self.interruptions:
+            # Those waits gave a prompt time to open, and it would take the touch.
+            self.until(lambda _: None)
+            self.frame = frame
         self.watcher.pause()
         self.input = sent = Input(frame, picture, needs_answer, patience)
         try:

@@ -44,6 +44,8 @@ class Session:
         """Each is called with every step's transition, also that of a step cut short after its input."""
         self.interruptions: Sequence[Interruption] = ()
         """Handled whenever one blocks a step."""
+        self.risky_handlings = 0
+        """How many interruptions were put away with a risky input. Observers hear nothing of those."""
         self.resting_layouts: Collection[int] = ()
         """The `layout_of` each screen at rest, when the macro that is playing was recorded."""
         self._watcher = Watcher(driver)
@@ -221,6 +223,7 @@ class Session:
             handling = self._complete(interruption.action, Options(timeout=step.options.timeout), None)
         finally:
             self.interruptions = known
+        self.risky_handlings += handling.sent and handling.risk is not None
         step.frame = None
         # A prompt may go away by itself.
         if handling.status == "failed" and not (handling.missing and not self._shows(handling, interruption)):

@@ -73,7 +73,7 @@ class Retry(Step):
         check_steps(self.steps, scope)
 
     def play(self, player: "Player", scope: Scope, following: Following) -> None:
-        risky_before, values = player.risky_sent, dict(scope.values)
+        risky_before, values = player.risks_taken, dict(scope.values)
         failures: list[StepFailed] = []
         while failure := player.attempt(self.steps, self.within(scope), following):
             if isinstance(failure, Halted):
@@ -81,7 +81,7 @@ class Retry(Step):
             failures.append(failure)
             if len(failures) == self.rounds:
                 raise StepFailed(f"All {self.rounds} attempts failed. The last: {failure}")
-            if player.risky_sent > risky_before and not self.policy.after_risky:
+            if player.risks_taken > risky_before and not self.policy.after_risky:
                 raise StepFailed(
                     f"{failure} It was not tried again, as a risky step was sent; `after_risky` allows that."
                 )

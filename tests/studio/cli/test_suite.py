@@ -173,6 +173,14 @@ def test_no_retry_follows_a_risky_step_unless_allowed(run, start, flags, code, p
     assert ("--retry-risky" in finished.err) == (not flags)
 
 
+def test_no_retry_follows_an_interruption_that_paid(run, start):
+    demo = start()
+    write("a.yaml", "{retry: 1, steps: [launch, {see: Never, timeout: 0.3}]}", "press: home")
+    with Path("a.yaml").open("a") as macro:
+        macro.write("interruptions: [{when: Your profile, tap: Pay now}]")
+    assert (run(".", "--retries", "1", on=[demo]).code, demo.taps_on("Pay now")) == (1, 1)
+
+
 def test_shards_are_stable_disjoint_and_complete(run):
     names = [f"{letter}.yaml" for letter in "abcde"]
     for name in names:
