@@ -119,8 +119,8 @@ class Phone:
 
     def press(self, key: str) -> bool:
         """Press a key by its uiautomator2 name, and say whether anything came of it."""
-        if key in ("enter", "delete"):
-            return self.type("\n" if key == "enter" else "\b")
+        if character := {"enter": "\n", "delete": "\b", "tab": "\t"}.get(key):
+            return self.type(character)
         if key in ("back", "escape") and self.keyboard.shown:
             self.keyboard.hide()
         elif not self.front or key not in ("back", "home"):
@@ -151,16 +151,30 @@ class Phone:
         )
 
     def type(self, keys: str) -> bool:
-        """Send keys to the focused field: a backspace deletes and a line feed is Enter."""
+        """Send keys to the focused field: a backspace deletes, a tab moves on and a line feed is Enter."""
         for number, key in enumerate(keys):
             target = self.focused()
             if not (target and target.node.field):
                 return number > 0
-            if key != "\n":
+            if key == "\t":
+                self._focus_next()
+            elif key != "\n":
                 self.set_text(target.node, target.node.text[:-1] if key == "\b" else target.node.text + key)
             else:
                 (target.node.field.on_enter or self.keyboard.hide)()
         return True
+
+    def _focus_next(self) -> None:
+        def fields(placed: Placed) -> Iterator[Placed]:
+            if placed.node.field and placed.node.enabled:
+                yield placed
+            for child in placed.children:
+                yield from fields(child)
+
+        for one, following in itertools.pairwise(fields(place(self._front_node(), self.screen))):
+            if one.node.focused:
+                self.focus(following)
+                return
 
     def set_text(self, node: Node, text: str) -> None:
         if self.page and node.field and node.enabled:

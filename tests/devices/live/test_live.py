@@ -183,6 +183,20 @@ def test_signing_in_and_shopping_gives_clean_steps_and_no_password(hand, platfor
     assert "hunt" not in repr(user.transitions) and not user.glitches()
 
 
+def test_tab_leads_on_to_the_password(hand, platform):
+    user = hand("com.tapdeck.shop", platform)
+    user.tap("Email")
+    user.settled()
+    user.control.text("demo@example.com")
+    user.control.key("tab")
+    user.control.text("hunter22")
+    assert user.steps()[1:] == [
+        "type: {into: Email, text: demo@example.com}",
+        "press: tab",
+        'type: {into: Password, text: "${secret.PASSWORD}"}',
+    ]
+
+
 def test_taps_on_an_apps_own_pin_pad_are_a_secret(hand):
     user = hand("com.example.bank")
     digits, unlock = [user.spot(digit) for digit in "3142"], user.spot("Unlock")
