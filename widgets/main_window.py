@@ -75,15 +75,17 @@ class MainWindow(QWidget):
         if self.shelf.page is self.shelf.macros and not self.shelf.isAncestorOf(self.focusWidget()):
             self.shelf.tabs.setFocus()
         self.fit_shelf()
+        if self._upright_columns:
+            self._fit_phone(True)
 
     def _fit_phone(self, is_wide: bool) -> None:
-        """A phone on its side takes what width the other panes can spare, and gives it back."""
-        sizes = self._columns.sizes()
-        if is_wide:
-            self._upright_columns, width = sizes, max(sizes[0], round(sum(sizes) * _WIDE_PHONE_SHARE))
-            self._columns.setSizes([width, sum(sizes) - width])
-        elif self._upright_columns:
-            self._columns.setSizes(self._upright_columns)
+        """A phone on its side takes what width the other panes can spare, and gives it back. The editor
+        can spare none."""
+        upright, total = self._upright_columns or self._columns.sizes(), sum(self._columns.sizes())
+        share = _WIDE_PHONE_SHARE if is_wide and self.shelf.page is not self.shelf.macros else 0
+        width = max(upright[0], round(total * share))
+        self._columns.setSizes([width, total - width])
+        self._upright_columns = upright if is_wide else []
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.isVisible():

@@ -102,3 +102,15 @@ def test_keys_meant_for_the_editor_do_not_go_to_the_phone(window):
         holder.setFocus()
         window.shelf.turn_to(window.shelf.macros)
         assert window.shelf.isAncestorOf(window.focusWidget())
+
+
+def test_a_phone_on_its_side_leaves_the_editor_its_width(window):
+    def width_with(size, page):
+        window.phone.show_picture(QImage(size, QImage.Format.Format_RGB32), size)
+        window.shelf.turn_to(page)
+        return window.shelf.width()
+
+    upright, wide, shelf = QSize(10, 20), QSize(20, 10), window.shelf
+    usual = width_with(upright, shelf.steps)
+    assert width_with(wide, shelf.steps) < usual == width_with(wide, shelf.macros)
+    assert width_with(wide, shelf.log) < usual == width_with(upright, shelf.log)
