@@ -25,6 +25,7 @@ from studio.window.work import BUSY, Work
 from widgets.chat.note import Note
 from widgets.main_window import MainWindow
 
+_BY_ITSELF = "Tapdeck connects by itself once it can, and your steps stay."
 RETRY_SECONDS = 1.0
 _PATIENCE_SECONDS = 5.0
 """How long a phone that has stopped answering may hold up a switch or the exit."""
@@ -129,7 +130,8 @@ class Phones:
                 title, told = "The phone is gone", None
             is_hopeless = isinstance(problem, InvalidInput)
             heading = "Cannot connect" if is_hopeless else title
-            self._window.phone.show_absence(heading, str(problem), device != "demo")
+            advice = str(problem) if is_hopeless else f"{problem}\n\n{_BY_ITSELF}"
+            self._window.phone.show_absence(heading, advice, device != "demo")
             self._window.status.system.setText("Not connected")
             if str(problem) != told:
                 self._voice.log(str(problem))

@@ -114,3 +114,14 @@ def test_a_phone_on_its_side_leaves_the_editor_its_width(window):
     usual = width_with(upright, shelf.steps)
     assert width_with(wide, shelf.steps) < usual == width_with(wide, shelf.macros)
     assert width_with(wide, shelf.log) < usual == width_with(upright, shelf.log)
+
+
+def test_keys_typed_as_the_phone_goes_press_no_button(window, qtbot):
+    pane, picture = window.phone, (QImage(10, 20, QImage.Format.Format_RGB32), QSize(10, 20))
+    pane.show_picture(*picture)
+    pane.mirror.setFocus()
+    pane.show_absence("The phone is gone", "", offer_demo=True)
+    with qtbot.assertNotEmitted(pane.demo_wanted):
+        qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Space)
+    pane.show_picture(*picture)
+    assert pane.mirror.hasFocus()

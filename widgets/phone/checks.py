@@ -59,6 +59,11 @@ class CheckList(QWidget):
         self.again_button.setEnabled(True)
 
 
+def _commands_in(fix: str) -> list[str]:
+    """A flag on its own is nothing to run."""
+    return [quoted for quoted in re.findall("`([^`]+)`", fix) if not quoted.startswith("-")]
+
+
 class Entry(QFrame):
     def __init__(self, check: Outcome, names_phone: bool) -> None:
         super().__init__()
@@ -70,7 +75,7 @@ class Entry(QFrame):
         words = column(Paragraph(title, "strong"), Paragraph(check.detail, "muted"), gap=3)
         if check.fix:
             words.addWidget(Paragraph(check.fix))
-            for command in dict.fromkeys(re.findall("`([^`]+)`", check.fix)):
+            for command in dict.fromkeys(_commands_in(check.fix)):
                 shown = field("Command", kind="code")
                 shown.setText(command)
                 shown.setReadOnly(True)

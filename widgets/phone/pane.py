@@ -68,6 +68,7 @@ class PhonePane(QWidget):
         self.is_frozen = True
         self.mirror.show_picture(image, phone_size)
         self._pages.setCurrentWidget(self.mirror)
+        self.inspect_button.show()
         self._show_mode()
 
     def thaw(self) -> None:
@@ -87,7 +88,12 @@ class PhonePane(QWidget):
         if not self.is_frozen:
             if self._live is not None:
                 self.mirror.show_picture(*self._live)
+            had_focus = self.mirror.hasFocus() or self.hasFocus()
             self._pages.setCurrentIndex(int(self._live is not None))
+            if had_focus:
+                # Qt would pick the demo phone's button, which the next space meant for the phone presses.
+                (self if self._live is None else self.mirror).setFocus()
+        self.inspect_button.setVisible(self.is_frozen or self._live is not None)
 
     def _show_mode(self) -> None:
         self.mirror.is_inspecting = self.is_frozen or self.inspect_button.isChecked()

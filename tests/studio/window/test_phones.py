@@ -53,6 +53,7 @@ def test_unplugging_withdraws_the_card_keeps_the_steps_and_recovers(attached, st
     attached.faults.unplug()
     user.until(user.window.phone.absence.isVisible)
     assert user.chat.card is None and attached.serial in user.chat.text and "Stopped" not in user.chat.text
+    assert "connects by itself" in user.window.phone.absence.advice.text()
     attached.faults.plug()
     user.ready().do("tap Roll d6")
     user.save(tmp_path / "roll.yaml")
