@@ -34,13 +34,14 @@ def keypad_of(screen: Screen) -> dict[str, Element]:
 
 def pin_pad_of(screen: Screen) -> dict[str, Element]:
     """The keypad, if its page speaks of a PIN or shows dots. A calculator's or a dialler's does neither."""
-    return keypad_of(screen) if any(map(_suggests_a_pin, screen.content)) else {}
+    return keypad_of(screen) if any(_suggests_a_pin(screen, e) for e in screen.content) else {}
 
 
-def _suggests_a_pin(element: Element) -> bool:
-    # A lone star is a dialler's key, or a calculator's.
-    if element.password or any(_DOTS.fullmatch(label) and label.strip(" *") for label in element.labels):
-        return True
-    if any(label.count("*") > 1 and _DOTS.fullmatch(label) for label in element.labels):
-        return True
-    return bool(NAMES_A_SECRET.search(fold(" ".join((*element.labels, _WORD_START.sub(" ", element.id))))))
+def _suggests_a_pin(screen: Screen, element: Element) -> bool:
+    if dots := next(filter(_DOTS.fullmatch, element.labels), "").strip():
+        # A dialler has a key with a star, and a calculator may have one with a dot.
+        item = outline_of(screen).item_of(element)
+        if len(dots) > 1 or not (item and item.element.is_control):
+            return True
+    words = fold(" ".join((*element.labels, _WORD_START.sub(" ", element.id))))
+    return element.password or bool(NAMES_A_SECRET.search(words))

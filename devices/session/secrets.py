@@ -5,6 +5,7 @@ import re
 from urllib.parse import quote, quote_plus
 
 from devices.screen.dumps import with_text_replaced
+from devices.screen.keypad import pin_pad_of
 from devices.screen.model import Element, Screen
 from devices.screen.text import as_android_dumps, one_line
 
@@ -80,6 +81,8 @@ class Secrets:
         if toast and self.mask(toast) != toast:
             return None
         boxes = [element.box for element in (*self._showing(screen.visible), *self._spread_over(screen))]
+        # The key of a PIN that was pressed last may still be lit.
+        boxes += [key.box for key in pin_pad_of(screen).values()]
         if not boxes:
             return picture
         from PIL import Image, ImageDraw

@@ -127,7 +127,14 @@ def _keypads():
             if keys == "7294" and name != "sums":
                 return Page("Accounts", [Text("Savings")])
             rows = [Row([Button(d, partial(enter, d)) for d in row]) for row in ("123", "456", "789", "0")]
-            return Page(title, [Text(show(keys) or "Ready"), *rows, Button("Delete", erase)])
+            return Page(
+                title,
+                [
+                    Text(show(keys) or "Ready"),
+                    *rows,
+                    Row([Button("Delete", erase), Button("*"), Button("•")]),
+                ],
+            )
 
         return App(f"com.example.{name}", title, page)
 
@@ -216,9 +223,25 @@ def test_a_pin_pad_with_no_field_gives_a_secret_that_replays(hand, app, platform
     assert user.steps() == ['type: "${secret.PIN}"'] and user.session.secrets.values == {"PIN": "7294"}
     assert user.macro()[1]["type"] == "${secret.PIN}" and "7294" not in repr(user.transitions)
     other = hand(f"com.example.{app}", platform)
-    other.session.perform(Type(text="7294"))
+    other.session.secrets.add("PIN", "7294")
+    last_key = other.spot("4")
+    entered = other.session.perform(Type(text="7294"))
+    # Before its first dot, a pad with no words is not known for what it is, and no key is lit.
+    for step in (user.transitions[0], entered) if app == "words" else user.transitions:
+        assert max(Image.open(io.BytesIO(step.picture_before)).getpixel((5, last_key.y))) < 90
     assert other.session.sees(Selector(text="Savings"), 5)
     assert [input.label for input in other.demo.inputs if input.kind == "tap"] == list("7294")
+
+
+@pytest.mark.parametrize("tree_seconds", [0, 0.4])
+def test_a_pin_tapped_in_a_hurry_shows_none_of_its_digits(hand, tree_seconds):
+    user = hand("com.example.dots")
+    keys = [user.spot(digit) for digit in "7294"]
+    user.demo.faults.latency["tree"] = tree_seconds
+    for point in keys:
+        user.touch(point)
+    user.settled()
+    assert user.steps() == ['type: "${secret.PIN}"']
 
 
 def test_a_calculators_keys_stay_taps(hand):
