@@ -34,7 +34,7 @@ class MainWindow(QWidget):
         self.top_bar, self.phone, self.inspector = TopBar(), PhonePane(), Inspector()
         self.chat, self.shelf, self.status = ChatPane(), Shelf(), StatusBar()
         self.chat.setMinimumWidth(28 * self.fontMetrics().height())
-        upper = _split(Qt.Orientation.Horizontal, (self.inspector, 380), (self.chat, 560))
+        self._upper = upper = _split(Qt.Orientation.Horizontal, (self.inspector, 380), (self.chat, 560))
         self._rows = _split(Qt.Orientation.Vertical, (upper, 450), (self.shelf, 180))
         self._usual_rows: list[int] | None = None
         self.frozen, self.starting = Banner("snowflake"), Banner("apple-logo")
@@ -60,7 +60,7 @@ class MainWindow(QWidget):
         elif shelf.page is shelf.bugs and shelf.bugs.listing.count():
             share = _REPORT_SHARE
         usual = self._usual_rows or self._rows.sizes()
-        self._rows.widget(0).setVisible(share < 1)
+        self._upper.setVisible(share < 1)
         height = max(usual[1], round(sum(usual) * share))
         self._rows.setSizes([sum(usual) - height, height])
         self._usual_rows = usual if share else None

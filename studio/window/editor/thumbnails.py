@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -29,19 +30,21 @@ def thumbnail_of(transition: Transition) -> bytes | None:
     picture = transition.picture_before if is_aimed else transition.picture_after or transition.picture_before
     try:
         image = Image.open(io.BytesIO(picture or b""))
-        image.thumbnail((_SIZE[0], image.height))
+        # A phone on its side fills the height, and is cut at the sides.
+        image.thumbnail((max(_SIZE[0], math.ceil(image.width * _SIZE[1] / image.height) + 1), image.height))
         image = image.convert("RGB")  # type: ignore[assignment]
     except (OSError, ValueError, Image.DecompressionBombError):
         return None
-    top = _HEADING * image.height
+    start, top = 0.0, _HEADING * image.height
     if is_aimed and target and screen:
         zoom = image.width / screen.box.width
         left, upper, right, lower = (edge * zoom for edge in target.subject.box)
         ImageDraw.Draw(image).rounded_rectangle((left, upper, right, lower), 4, outline=LIGHT.accent, width=2)
-        top = (upper + lower - _SIZE[1]) / 2
+        start, top = (left + right - _SIZE[0]) / 2, (upper + lower - _SIZE[1]) / 2
+    start = round(max(0, min(start, image.width - _SIZE[0])))
     top = round(max(0, min(top, image.height - _SIZE[1])))
     written = io.BytesIO()
-    image.crop((0, top, _SIZE[0], top + _SIZE[1])).save(written, "JPEG", quality=85)
+    image.crop((start, top, start + _SIZE[0], top + _SIZE[1])).save(written, "JPEG", quality=85)
     return written.getvalue()
 
 
