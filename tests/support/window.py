@@ -56,7 +56,9 @@ class User:
 
     def ready(self):
         seen = self.desk.inspection
-        self.until(lambda: self.phone and self.phone.frame and seen.sight and self.studio.preferences.is_loaded)
+        self.until(
+            lambda: self.phone and self.phone.frame and seen.sight and self.studio.preferences.is_loaded
+        )
         return self
 
     def finished(self):
