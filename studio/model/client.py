@@ -67,7 +67,8 @@ class ModelClient:
 
     def ask_once(self, prompt: Prompt, on_fragment: Callable[[Fragment], None] = lambda _: None) -> Reply:
         self._pause(0)
-        arrivals: queue.SimpleQueue[Fragment | None] = queue.SimpleQueue()
+        # Not a SimpleQueue, whose wait never ends if a signal handler outlasts its timeout.
+        arrivals: queue.Queue[Fragment | None] = queue.Queue()
 
         async def request() -> Reply:
             return await (await asyncio.shield(self._connection)).ask(prompt, arrivals.put)

@@ -262,7 +262,9 @@ def test_macro_files(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     assert macro_files([tmp_path, tmp_path / "b.yml"]) == [tmp_path / "a/c.YAML", tmp_path / "b.yml"]
-    assert macro_files([tmp_path / "out"]) == [tmp_path / "out/bugs/repro.yaml"]
+    assert macro_files([tmp_path / "out/bugs"]) == [tmp_path / "out/bugs/repro.yaml"]
+    # With `--out .` the results folder is the project's, so a repro runs only if its own folder is named.
+    assert "holds no" in refusal(macro_files, [tmp_path / "out"])
     assert "holds no" in refusal(macro_files, [tmp_path / "d"])
     assert "cannot be read" in refusal(load_macro, tmp_path)
 
