@@ -13,6 +13,7 @@ from typing import Any, BinaryIO, NamedTuple, Self
 
 from devices.android.states import STATES, problem_from_refusal
 from devices.errors import InvalidInput, PhoneUnreachable
+from devices.exchange import NoReply
 
 _BAD_PORT = "ANDROID_ADB_SERVER_PORT is not a port number; correct it or unset it."
 DEFAULT_PORT = 5037
@@ -33,10 +34,6 @@ class Attached(NamedTuple):
 
 class NotListening(Exception):
     """The phone is there, but nothing on it serves the port. No request was sent."""
-
-
-class NoReply(Exception):
-    """A request was sent, and no usable answer came."""
 
 
 class _Socket(socket.socket):

@@ -9,14 +9,15 @@ import json
 import socket
 import threading
 import time
-from contextlib import closing, suppress
-from http.client import HTTPConnection, HTTPException
+from contextlib import suppress
+from http.client import HTTPConnection
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from devices.android.adb import AdbPhone, NoReply, NotListening, hang_up
+from devices.android.adb import AdbPhone, NotListening, hang_up
 from devices.errors import CaptureFailed, InputUnconfirmed, PhoneUnreachable, StepFailed
+from devices.exchange import NoReply, exchange
 
 _PORT = 9008
 _JAR = "/data/local/tmp/u2.jar"
@@ -202,18 +203,11 @@ class Automator:
 
 
 def _exchange(tunnel: socket.socket, path: str, body: bytes | None = None) -> bytes:
-    with closing(HTTPConnection("localhost", _PORT)) as http:
-        http.sock = tunnel
-        try:
-            http.request("POST" if body else "GET", path, body, _HEADERS)
-            response = http.getresponse()
-            content = response.read()
-        except TimeoutError as error:
-            raise NoReply("it did not answer in time") from error
-        except (OSError, HTTPException) as error:
-            raise NoReply("its answer was lost") from error
-    if response.status != 200:
-        raise NoReply(f"it answered with HTTP {response.status}")
+    http = HTTPConnection("localhost", _PORT)
+    http.sock = tunnel
+    status, content = exchange(http, "POST" if body else "GET", path, body, _HEADERS)
+    if status != 200:
+        raise NoReply(f"it answered with HTTP {status}")
     return content
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from devices.abilities import SettingName, SettingValue
-from devices.android.adb import AdbPhone, AdbServer, NoReply
+from devices.android.adb import AdbPhone, AdbServer
 from devices.android.automator import Automator
 from devices.android.gallery import add_media
 from devices.android.logcat import recent_log
@@ -22,6 +22,7 @@ from devices.errors import (
     StepFailed,
     TapdeckError,
 )
+from devices.exchange import NoReply
 from devices.screen.dumps import parse_dump
 from devices.screen.geometry import Box, Point
 from devices.screen.model import Element, Screen

@@ -6,8 +6,9 @@ from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
-from devices.android.adb import AdbPhone, NoReply
+from devices.android.adb import AdbPhone
 from devices.errors import InputUnconfirmed, StepFailed
+from devices.exchange import NoReply
 from devices.media import VIDEOS
 from devices.screen.text import quoted
 

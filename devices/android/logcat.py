@@ -3,8 +3,9 @@
 import math
 import re
 
-from devices.android.adb import AdbPhone, NoReply
+from devices.android.adb import AdbPhone
 from devices.errors import CaptureFailed
+from devices.exchange import NoReply
 
 _ENTRY = re.compile(r"\d\d-\d\d [\d:.]+ +\d+ +\d+ [A-Z] (.*?) *:")
 # Under these tags the uiautomator2 server logs each request, text that it sets, and the clipboard.

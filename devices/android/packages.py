@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from devices.android.adb import AdbPhone, NoReply
+from devices.android.adb import AdbPhone
 from devices.android.automator import INPUT_REFUSED
 from devices.driver import App, Permission
 from devices.errors import CaptureFailed, InputUnconfirmed, InvalidInput, PhoneUnreachable, StepFailed
+from devices.exchange import NoReply
 from devices.screen.text import quoted
 
 _LAUNCHER = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")

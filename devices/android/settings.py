@@ -14,9 +14,10 @@ from devices.abilities import (
     await_setting,
     check_setting,
 )
-from devices.android.adb import AdbPhone, NoReply
+from devices.android.adb import AdbPhone
 from devices.android.automator import Automator
 from devices.errors import CaptureFailed, InputUnconfirmed, PhoneUnreachable, StepFailed
+from devices.exchange import NoReply
 
 
 class _Switch(NamedTuple):

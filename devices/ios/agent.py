@@ -9,8 +9,8 @@ import re
 import socket
 import threading
 from collections.abc import Mapping
-from contextlib import closing, suppress
-from http.client import HTTPConnection, HTTPException
+from contextlib import suppress
+from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -18,6 +18,7 @@ from wda.exceptions import WDAInvalidSessionIdError
 from wda.usbmux import http_create
 
 from devices.errors import CaptureFailed, InputUnconfirmed, InvalidInput, PhoneUnreachable
+from devices.exchange import NoReply, exchange
 from devices.ios import usbmux
 from devices.screen.text import quoted
 
@@ -41,11 +42,7 @@ _SETTINGS = {
 }
 
 
-class _NoReply(Exception):
-    """A request was sent, and no usable answer came."""
-
-
-class _Error(_NoReply):
+class _Error(NoReply):
     """WebDriverAgent's own error. Only its code is shown: the message may quote typed text."""
 
     def __init__(self, value: dict[str, Any]) -> None:
@@ -80,7 +77,7 @@ class Agent:
         """The value at a route. An error that holds a key of `known` is raised as that key's value."""
         try:
             return _value(self.read_text(path, known))
-        except _NoReply as error:
+        except NoReply as error:
             raise _unreadable(error) from None
 
     def read_text(self, path: str, known: Mapping[str, Exception] = {}) -> bytes:
@@ -88,11 +85,11 @@ class Agent:
         try:
             try:
                 return self._request("GET", path, None, known)
-            except _NoReply as error:
+            except NoReply as error:
                 if isinstance(error.__cause__, TimeoutError):
                     raise
             return self._request("GET", path, None, known)
-        except _NoReply as error:
+        except NoReply as error:
             if isinstance(error.__cause__, ConnectionError):
                 self._check_present()
             raise _unreadable(error) from None
@@ -108,7 +105,7 @@ class Agent:
         """An input. Once its first byte is out, it is never sent again."""
         try:
             _value(self._request(method, path, body, known, lasting))
-        except _NoReply as error:
+        except NoReply as error:
             raise InputUnconfirmed(
                 f"The phone did not confirm the input ({error}); look at the screen before repeating it."
             ) from None
@@ -117,7 +114,7 @@ class Agent:
         """Starts no session, which would end another client's."""
         try:
             return _value(self._exchange("GET", "/status", None, self._seconds))
-        except _NoReply as error:
+        except NoReply as error:
             raise _unreadable(error) from None
 
     @property
@@ -134,7 +131,7 @@ class Agent:
 
     def close(self) -> None:
         self._closed = True
-        with self._lock, suppress(_NoReply, PhoneUnreachable):
+        with self._lock, suppress(NoReply, PhoneUnreachable):
             session, self._session = self._session, None
             if session:
                 self._exchange("DELETE", session, None, _CLOSE_SECONDS)
@@ -183,7 +180,7 @@ class Agent:
             created = _value(self._exchange("POST", "/session", {"capabilities": {}}, self._seconds))
             session = f"/session/{quote(created['sessionId'], safe='')}"
             self._exchange("POST", f"{session}/appium/settings", {"settings": _SETTINGS}, self._seconds)
-        except (_NoReply, LookupError, TypeError) as error:
+        except (NoReply, LookupError, TypeError) as error:
             if isinstance(error.__cause__, ConnectionError):
                 raise self._absent() from None
             raise PhoneUnreachable(
@@ -194,18 +191,11 @@ class Agent:
 
     def _exchange(self, method: str, route: str, body: Mapping[str, Any] | None, seconds: float) -> bytes:
         content = None if body is None else json.dumps(body).encode()
-        with closing(self._connect(seconds)) as http:
-            try:
-                http.request(method, self._prefix + route, content, {"Content-Type": "application/json"})
-                response = http.getresponse()
-                reply = response.read()
-            except TimeoutError as error:
-                raise _NoReply("it did not answer in time") from error
-            except (OSError, HTTPException) as error:
-                raise _NoReply("its answer was lost") from error
-        if response.status != 200:
+        headers = {"Content-Type": "application/json"}
+        status, reply = exchange(self._connect(seconds), method, self._prefix + route, content, headers)
+        if status != 200:
             _value(reply)
-            raise _NoReply(f"it answered with HTTP {response.status}")
+            raise NoReply(f"it answered with HTTP {status}")
         return reply
 
     def _connect(self, seconds: float) -> HTTPConnection:
@@ -235,13 +225,13 @@ def _value(reply: bytes) -> Any:
     try:
         value = json.loads(reply)["value"]
     except (ValueError, LookupError, TypeError) as error:
-        raise _NoReply("its answer was garbled") from error
+        raise NoReply("its answer was garbled") from error
     if isinstance(value, dict) and value.get("error"):
         raise _Error(value)
     return value
 
 
-def _unreadable(error: _NoReply) -> CaptureFailed:
+def _unreadable(error: NoReply) -> CaptureFailed:
     return CaptureFailed(f"The phone could not be read ({error}); try again.")
 
 

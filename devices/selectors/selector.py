@@ -18,7 +18,7 @@ from devices.screen.model import Role
 from devices.screen.text import fold
 
 RELATIONS = ("in_row", "inside", "below", "above", "right_of", "left_of")
-STATES = ("checked", "enabled", "selected", "focused")
+STATES = ("enabled", "checked", "focused", "selected")
 
 _PLAIN = re.compile(r"[^\W_][\w .'’/()!&+$@-]*(?<! )")
 _POINT = re.compile(r"\s*(\d+(?:\.\d+)?)(%?)\s*,\s*(\d+(?:\.\d+)?)(%?)\s*")

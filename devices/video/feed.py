@@ -6,10 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import cast
 
-from devices.android.adb import NoReply, NotListening
+from devices.android.adb import NotListening
 from devices.android.driver import AndroidDriver
 from devices.driver import Driver
 from devices.errors import CaptureFailed, PhoneUnreachable, TapdeckError
+from devices.exchange import NoReply
 from devices.ios.driver import IosDriver
 from devices.video.converter import Converter
 from devices.video.frames import FrameSlot, Size

@@ -3,11 +3,11 @@
 import time
 from typing import Protocol, cast, get_args
 
-from devices.android.adb import NoReply
 from devices.android.automator import INPUT_REFUSED
 from devices.android.driver import DOWN, KEY_CODES, MOVE, UP, AndroidDriver
 from devices.driver import Driver, Key
 from devices.errors import InputUnconfirmed, PhoneUnreachable, StepFailed
+from devices.exchange import NoReply
 from devices.ios.driver import IosDriver
 from devices.screen.geometry import Point
 from devices.video.frames import Size, turned_like

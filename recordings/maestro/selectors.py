@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from devices.screen.text import fold, quoted
+from devices.selectors.selector import STATES
 from recordings.document import Node
 from recordings.fields import code
 from recordings.maestro.context import Context
@@ -11,7 +12,6 @@ from recordings.maestro.patterns import id_filter, is_meant_as_regex, text_filte
 from recordings.maestro.syntax import FILTERS, TAP_OPTIONS, Unsupported, options_of, truth
 from recordings.maestro.variables import MARKED, template
 
-_STATES = ("enabled", "checked", "focused", "selected")
 _PLACES = {"below": "below", "above": "above", "leftOf": "left_of", "rightOf": "right_of"}
 _POINT = re.compile(r"\s*([0-9]{1,6})\s*(%?)\s*,\s*([0-9]{1,6})\s*(%?)\s*")
 
@@ -54,7 +54,7 @@ def _filters(context: Context, options: dict[str, Node], is_anchor: bool = False
         if key in options:
             pattern = _pattern(context, options[key], key)
             selector |= {name: template(value) for name, value in convert(pattern).items()}
-    selector |= {key: truth(options[key], key) for key in _STATES if key in options}
+    selector |= {key: truth(options[key], key) for key in STATES if key in options}
     selector |= _size(context, options)
     for key, name in (*_PLACES.items(), ("containsChild", "parent_of")):
         if key in options:

@@ -6,12 +6,13 @@ from pathlib import Path
 from shutil import which
 from typing import cast
 
-from devices.android.adb import AdbPhone, AdbServer, NoReply, load_adbutils
+from devices.android.adb import AdbPhone, AdbServer, load_adbutils
 from devices.android.automator import INPUT_REFUSED
 from devices.android.driver import AndroidDriver
 from devices.connect import connect
 from devices.discovery import REMOTE, Listed, remote_parts
 from devices.errors import PhoneUnreachable, TapdeckError
+from devices.exchange import NoReply
 from studio.doctor.check import Check, for_this_system, from_sentence
 
 _SECONDS = 5

@@ -8,9 +8,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from devices.android.adb import NoReply, NotListening
+from devices.android.adb import NotListening
 from devices.android.driver import AndroidDriver
 from devices.errors import PhoneUnreachable
+from devices.exchange import NoReply
 from devices.screen.text import quoted
 from devices.video.frames import turned_like
 from devices.video.h264 import Decoder
